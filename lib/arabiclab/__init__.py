@@ -1,0 +1,1 @@
+"""A course and replication of two papers in Arabic NLP."""

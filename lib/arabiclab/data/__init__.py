@@ -1,0 +1,1 @@
+"""Corpora: their sources, file formats, synthetic errors and the bundled sample."""

@@ -1,0 +1,1 @@
+"""Profiles, the run cache and the runs that the notebooks compare."""

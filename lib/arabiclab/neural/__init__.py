@@ -1,0 +1,1 @@
+"""Attention, beam search and the trainer: one of each, for both papers."""

@@ -1,0 +1,1 @@
+"""Normalizers: sentences in, corrected sentences out."""

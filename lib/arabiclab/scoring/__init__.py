@@ -1,0 +1,1 @@
+"""Metrics as per-sentence statistics, and the bootstrap over them. Never imports torch."""

@@ -1,0 +1,1 @@
+"""Arabic and English text: characters, edits, morphology and tokenization."""

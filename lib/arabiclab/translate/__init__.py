@@ -1,0 +1,1 @@
+"""Translators: Arabic sentences in, English sentences out."""
