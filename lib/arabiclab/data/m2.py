@@ -1,0 +1,136 @@
+"""Corrected text on disk: the M2 format, QALB's `.sent` and `.cor`, and plain line pairs.
+
+An M2 file gives each tokenized sentence and then its edits, one a line:
+
+    S the cat sat at mat
+    A 3 4|||Prep|||on|||REQUIRED|||-NONE-|||0
+    A 4 4|||Article|||the||a|||REQUIRED|||-NONE-|||0
+
+The fields are the token span, a type, the corrections, two unused ones, and the annotator.
+"""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from pathlib import Path
+
+from arabiclab.data.lines import iter_lines, read_aligned
+from arabiclab.errors import InputError
+from arabiclab.text.alignment import annotate
+from arabiclab.text.edits import Annotated, Edit
+
+_NOTHING = "-NONE-"
+_EDIT_FORM = "A START END|||TYPE|||CORRECTION|||REQUIRED|||COMMENT|||ANNOTATOR"
+
+_NumberedLines = list[tuple[int, str]]
+
+
+def read_m2(path: str | Path, encoding: str = "utf-8") -> list[Annotated]:
+    """Annotators come in the order of their ids, and their edits in the file's order."""
+    return [_parse_sentence(source, lines, path) for source, lines in _blocks(path, encoding)]
+
+
+def format_m2(sentences: Iterable[Annotated]) -> str:
+    lines = []
+    for sentence in sentences:
+        lines.append(f"S {sentence.source}")
+        for annotator, edits in enumerate(sentence.annotations):
+            fields = [_format_edit(edit) for edit in edits] or [f"-1 -1|||noop|||{_NOTHING}"]
+            lines += [f"A {field}|||REQUIRED|||{_NOTHING}|||{annotator}" for field in fields]
+        lines.append("")
+    return "".join(f"{line}\n" for line in lines)
+
+
+def read_sent(path: str | Path, encoding: str = "utf-8") -> list[str]:
+    """QALB's source sentences, without the document id that begins each line."""
+    return [" ".join(line.split()[1:]) for line in iter_lines(path, encoding)]
+
+
+def read_cor(path: str | Path, encoding: str = "utf-8") -> list[str]:
+    """QALB's corrected sentences, without the `S` that begins each line."""
+    sentences = []
+    for number, line in enumerate(iter_lines(path, encoding), 1):
+        tokens = line.split()
+        if tokens and tokens[0] != "S":
+            raise InputError(f"{path}, line {number}: a line of a .cor file begins with 'S '")
+        sentences.append(" ".join(tokens[1:]))
+    return sentences
+
+
+def read_pairs(
+    source_path: str | Path, target_path: str | Path, encoding: str = "utf-8"
+) -> list[Annotated]:
+    """Tokenized lines and their corrections, with the edits found by aligning the two."""
+    sources, targets = read_aligned(source_path, target_path, encoding=encoding)
+    return list(map(annotate, sources, targets))
+
+
+def _blocks(path: str | Path, encoding: str) -> list[tuple[str, _NumberedLines]]:
+    blocks: list[tuple[str, _NumberedLines]] = []
+    for number, line in enumerate(iter_lines(path, encoding), 1):
+        if line.startswith("A ") and blocks:
+            blocks[-1][1].append((number, line[2:]))
+        elif line.startswith("S ") or line == "S":
+            blocks.append((line[2:], []))
+        elif line.strip():
+            raise InputError(
+                f"{path}, line {number}: not M2, where a sentence begins with 'S ' "
+                "and each edit after it with 'A '"
+            )
+    return blocks
+
+
+def _parse_sentence(source: str, lines: _NumberedLines, path: str | Path) -> Annotated:
+    tokens = source.split()
+    by_annotator: dict[int, dict[int, Edit]] = {}
+    for number, line in lines:
+        try:
+            annotator, edit = _parse_edit(line)
+        except ValueError:
+            raise InputError(f"{path}, line {number}: expected {_EDIT_FORM}") from None
+        edits = by_annotator.setdefault(annotator, {})
+        if edit is None:
+            continue
+        if not 0 <= edit.start <= edit.end <= len(tokens):
+            raise InputError(
+                f"{path}, line {number}: {edit.start} {edit.end} is not a span "
+                f"of this sentence of {len(tokens)} tokens"
+            )
+        edits[number] = edit
+    for edits in by_annotator.values():
+        _refuse_overlaps(edits, path)
+    annotations = tuple(tuple(by_annotator[name].values()) for name in sorted(by_annotator))
+    return Annotated(" ".join(tokens), annotations or ((),))
+
+
+def _parse_edit(line: str) -> tuple[int, Edit | None]:
+    """The annotator and the edit, which is None where the annotator found nothing to correct."""
+    # Splitting from both ends lets the correction itself be a bar.
+    span, kind, rest = line.split("|||", 2)
+    corrections, _, _, annotator = rest.rsplit("|||", 3)
+    start, end = map(int, span.split())
+    if kind == "noop" or start == end == -1:
+        return int(annotator), None
+    correction, *alternatives = _parse_corrections(corrections)
+    return int(annotator), Edit(start, end, correction, tuple(alternatives))
+
+
+def _parse_corrections(field: str) -> list[str]:
+    return ["" if text == _NOTHING else " ".join(text.split()) for text in field.split("||")]
+
+
+def _refuse_overlaps(edits_by_line: dict[int, Edit], path: str | Path) -> None:
+    spans = sorted((edit.start, edit.end, number) for number, edit in edits_by_line.items())
+    for (_, end, earlier), (start, _, number) in pairwise(spans):
+        if start < end:
+            raise InputError(
+                f"{path}, line {number}: this edit overlaps the same annotator's on line {earlier}"
+            )
+
+
+def _format_edit(edit: Edit) -> str:
+    corrections = [edit.correction, *edit.alternatives]
+    field = "||".join(text or _NOTHING for text in corrections)
+    if _parse_corrections(field) != corrections:
+        raise InputError(f"M2 has no way to write the correction {edit.correction!r}")
+    kind = "Insert" if edit.start == edit.end else "Replace" if edit.correction else "Delete"
+    return f"{edit.start} {edit.end}|||{kind}|||{field}"
