@@ -1,0 +1,203 @@
+"""The run cache: one folder for each run, named after everything that decides its content.
+
+`<key>.partial/` is a run being built, under `<key>.lock`. It becomes `<key>/` by one rename, with
+`.run.json` inside: its settings, its files' digest, and the history of the runs that led to it.
+"""
+
+import inspect
+import json
+import os
+import shutil
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from arabiclab.errors import InputError
+from arabiclab.experiments import machine
+from arabiclab.experiments.files import digest_files, digest_path, list_files, write_atomically
+from arabiclab.experiments.inputs import Data
+from arabiclab.experiments.locations import cache_folder
+from arabiclab.experiments.runs import Run, RunFile, lineage, substitute
+
+FORMAT = 1
+_MANIFEST, _ATTEMPTS = ".run.json", ".attempts.json"
+_TIMEKEEPING_SECONDS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A run with its place in the cache: all that another process needs in order to build it."""
+
+    stage: Callable[..., Run]
+    version: int
+    folder: Path
+    arguments: dict[str, Any]  # with paths in place of runs and data
+    settings: dict[str, Any]
+    needs: list["Job"]
+    data: dict[Path, str]  # the digests that went into the key
+
+    def __str__(self) -> str:
+        return self.folder.name
+
+    def beside(self, suffix: str) -> Path:
+        return self.folder.with_name(self.folder.name + suffix)
+
+
+def plan(runs: Sequence[Run]) -> list[Job]:
+    """A job for each run; equal runs get the same one. Missing data is an error here."""
+    paths: dict[Run | Data, Path] = {}
+    keys: dict[Run | Data, str] = {}
+    jobs: dict[str, Job] = {}
+
+    def resolve(value: Any) -> Any:
+        if isinstance(value, RunFile):
+            return paths[value.run] / value.path
+        return paths[value] if isinstance(value, Run | Data) else value
+
+    for item in lineage(runs):
+        if isinstance(item, Run):
+            key = keys[item] = item.key(keys.__getitem__)
+            paths[item] = cache_folder() / key
+            needs = [jobs[keys[need]] for need in item.inputs if isinstance(need, Run)]
+            data = {paths[need]: keys[need] for need in item.inputs if not isinstance(need, Run)}
+            arguments = substitute(item.arguments, resolve)
+            job = Job(item.stage, item.version, paths[item], arguments, item.settings, needs, data)
+            jobs.setdefault(key, job)
+        else:
+            paths[item] = item.locate()
+            try:
+                keys[item] = digest_path(paths[item])
+            except OSError as error:
+                raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+    return [jobs[keys[run]] for run in runs]
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / _MANIFEST).read_bytes())
+
+
+def is_finished(job: Job) -> bool:
+    """Whether the entry is there, undamaged, and made from the earlier runs as they now are.
+
+    The last matters where a library is not repeatable: a model must not meet word vectors that
+    were trained again after it was. An earlier run that has merely been deleted does no harm.
+    """
+    try:
+        manifest = read_manifest(job.folder)
+        history = manifest["history"]
+        return (
+            manifest["format"] == FORMAT
+            and digest_files(job.folder, manifest["files"]) == history[job.folder.name]["digest"]
+            and all(
+                _recorded_digest(job.folder.with_name(key)) in (None, entry["digest"])
+                for key, entry in history.items()
+            )
+        )
+    except (OSError, ValueError, KeyError, TypeError):
+        return False
+
+
+def _recorded_digest(folder: Path) -> str | None:
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return read_manifest(folder)["history"][folder.name]["digest"]
+    return None
+
+
+def is_locked(job: Job) -> bool:
+    """Whether some process is building the run. A lock ends with its process."""
+    try:
+        with FileLock(job.beside(".lock"), blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def build(job: Job) -> bool:
+    """Build a run whose needs are finished. False if another process does it, or has done it."""
+    lock = FileLock(job.beside(".lock"), blocking=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        return False
+    try:
+        if is_finished(job):
+            return False
+        _build(job)
+        return True
+    finally:
+        lock.release()
+
+
+def _build(job: Job) -> None:
+    out = job.beside(".partial")
+    history: dict[str, Any] = {}
+    for need in job.needs:
+        history |= read_manifest(need.folder)["history"]
+    with _attempt(out, {key: entry["digest"] for key, entry in history.items()}) as spent:
+        inspect.unwrap(job.stage)(out, **job.arguments)
+    for path, digest in job.data.items():
+        if digest_path(path) != digest:
+            shutil.rmtree(out)
+            raise InputError(f"{path} changed while it was in use; run again")
+    files = list_files(out)
+    history[job.folder.name] = {
+        "stage": job.stage.__name__,
+        "version": job.version,
+        "seed": job.settings.get("seed"),
+        "digest": digest_files(out, files),
+        **spent(),
+        "hardware": machine.hardware(),
+        "versions": machine.versions(),
+    }
+    manifest = {"format": FORMAT, "settings": job.settings, "files": files, "history": history}
+    (out / _MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
+    (out / _ATTEMPTS).unlink()
+    shutil.rmtree(job.folder, ignore_errors=True)  # a damaged entry
+    out.rename(job.folder)
+
+
+@contextmanager
+def _attempt(out: Path, made_from: dict[str, str]) -> Iterator[Callable[[], dict[str, float]]]:
+    """Prepare `out`, keeping what killed attempts left there, and add our time to theirs."""
+    before = {"seconds": 0.0, "cpu_seconds": 0.0}
+    try:
+        earlier = json.loads((out / _ATTEMPTS).read_bytes())
+    except (OSError, ValueError):
+        earlier = {}
+    if earlier.get("made_from") == made_from:
+        before = earlier["spent"]
+    else:
+        shutil.rmtree(out, ignore_errors=True)
+    start, done = _clocks(), threading.Event()
+
+    def spent() -> dict[str, float]:
+        return {name: round(before[name] + now - start[name], 2) for name, now in _clocks().items()}
+
+    def save() -> None:
+        state = {"made_from": made_from, "spent": spent()}
+        write_atomically(out / _ATTEMPTS, json.dumps(state).encode())
+
+    def keep_time() -> None:
+        while not done.wait(_TIMEKEEPING_SECONDS):
+            with suppress(OSError):
+                save()
+
+    save()
+    timekeeper = threading.Thread(target=keep_time, daemon=True)
+    timekeeper.start()
+    try:
+        yield spent
+    finally:
+        done.set()
+        timekeeper.join()
+
+
+def _clocks() -> dict[str, float]:
+    """Wall time, and the CPU time of this process with its finished children."""
+    return {"seconds": time.monotonic(), "cpu_seconds": sum(os.times()[:4])}

@@ -1,0 +1,79 @@
+"""Atomic writes, and digests of content that are quick to take a second time."""
+
+import hashlib
+import json
+import os
+import time
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from arabiclab.experiments.locations import cache_folder
+
+DIGEST_LENGTH = 24  # hexadecimal digits
+# Some file systems keep times to 2 s, so a file this young could change again unnoticed.
+_SETTLED_NS = 2_000_000_000
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Readers see the old file or the new one, never a part. An equal file is left untouched."""
+    if path.is_file() and path.read_bytes() == content:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{path.name}.{uuid.uuid4().hex}.tmp")
+    try:
+        temporary.write_bytes(content)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def digest_json(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:DIGEST_LENGTH]
+
+
+def list_files(folder: Path) -> list[str]:
+    """Relative names of the files below a folder, sorted. Hidden ones do not count."""
+
+    def walk(path: str | Path, prefix: str) -> Iterator[str]:
+        for entry in os.scandir(path):
+            if entry.name.startswith("."):
+                continue
+            if entry.is_dir():
+                yield from walk(entry.path, f"{prefix}{entry.name}/")
+            else:
+                yield prefix + entry.name
+
+    return sorted(walk(folder, ""))
+
+
+def digest_path(path: Path) -> str:
+    """The digest of a file's content, or of the names and contents of a folder's files."""
+    if path.is_dir():
+        return digest_files(path, list_files(path))
+    return _digest_contents([str(path)])
+
+
+def digest_files(folder: Path, names: Sequence[str]) -> str:
+    return digest_json([names, _digest_contents([f"{folder}/{name}" for name in names])])
+
+
+def _digest_contents(paths: Sequence[str]) -> str:
+    """Files are read once: the digest is kept for as long as their sizes and times stay put."""
+    states = [(s.st_size, s.st_mtime_ns, s.st_ctime_ns) for s in map(os.stat, paths)]
+    memo = cache_folder() / ".digests" / digest_json([paths, states])
+    with suppress(OSError, ValueError):
+        return json.loads(memo.read_bytes())
+    settled = all(changed < time.time_ns() - _SETTLED_NS for _, _, changed in states)
+    digest = digest_json([_sha256(path) for path in paths])
+    if settled:
+        with suppress(OSError):  # a redraw needs no cache, so it may be read-only
+            write_atomically(memo, json.dumps(digest).encode())
+    return digest
+
+
+def _sha256(path: str) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,113 @@
+"""Real worker processes. The stages are local functions, which travel as a notebook's would."""
+
+import os
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+from filelock import FileLock
+
+from arabiclab.errors import InputError
+from arabiclab.experiments.cache import is_locked, plan
+from arabiclab.experiments.grid import compute
+from arabiclab.experiments.runs import stage
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("ARABICLAB_CACHE", str(tmp_path / "cache"))
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_independent_runs_go_side_by_side_on_one_thread_each(tmp_path, capfd):
+    @stage(version=1)
+    def meet(out, place, name):
+        print("chatter")
+        os.mkdir(f"{place}/{name}")  # noqa: PTH102
+        for _ in range(2400):
+            if len(os.listdir(place)) == 2:  # noqa: PTH208
+                (out / "threads").write_text(os.environ["MKL_NUM_THREADS"])
+                return
+            time.sleep(0.05)
+
+    (tmp_path / "place").mkdir()
+    folders = compute([meet(place=str(tmp_path / "place"), name=name) for name in "ab"], workers=2)
+    assert [(folder / "threads").read_text() for folder in folders] == ["1", "1"]
+    printed = capfd.readouterr()
+    assert printed.out == "" and len(printed.err.splitlines()) == 3
+    assert folders[0].with_suffix(".log").read_text() == "chatter\n"
+
+
+def test_a_mistake_in_a_worker_arrives_as_itself():
+    @stage(version=1)
+    def refuse(out):
+        raise InputError("gold.m2, line 3: no offsets")
+
+    with pytest.raises(InputError, match=r"^gold\.m2, line 3: no offsets$"):
+        compute([refuse()], workers=1)
+
+
+def test_a_dead_worker_is_explained():
+    @stage(version=1)
+    def crash(out):
+        os._exit(9)
+
+    with pytest.raises(RuntimeError, match="a worker died while crash"):
+        compute([crash()], workers=1)
+
+
+def test_a_locked_run_is_passed_over_and_then_awaited():
+    order, other_work_done = [], threading.Event()
+
+    @stage(version=1)
+    def task(out, name):
+        order.append(name)
+        other_work_done.set()
+
+    runs = [task(name="locked"), task(name="free")]
+    with FileLock(plan(runs)[0].beside(".lock")):
+        computing = threading.Thread(target=compute, args=(runs, 0))
+        computing.start()
+        assert other_work_done.wait(120)
+        assert order == ["free"]
+    computing.join()
+    assert order == ["free", "locked"]
+
+
+SCRIPT = """
+import time
+from arabiclab.experiments.grid import compute
+from arabiclab.experiments.runs import stage
+
+@stage(version=1)
+def killed(out):
+    if not (out / "checkpoint").exists():
+        (out / "checkpoint").write_text("step 1")
+        time.sleep(600)
+
+print(compute([killed()])[0])
+"""
+
+
+def test_a_killed_script_takes_its_worker_along_and_the_next_resumes(tmp_path):
+    @stage(version=1)
+    def killed(out):
+        (out / "model").write_text((out / "checkpoint").read_text())
+
+    [job] = plan([killed()])
+    (tmp_path / "script.py").write_text(SCRIPT)
+    with subprocess.Popen([sys.executable, tmp_path / "script.py"]) as script:
+        try:
+            wait_until((job.beside(".partial") / "checkpoint").exists)
+        finally:
+            script.kill()
+    wait_until(lambda: not is_locked(job))
+    assert (compute([killed()], workers=0)[0] / "model").read_text() == "step 1"
