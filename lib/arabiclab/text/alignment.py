@@ -16,7 +16,7 @@ _Words = tuple[str, ...]
 _Shape = tuple[int, int]  # how many source words become how many target words
 
 # On a tie the earlier shape wins, so that a merge or split has to earn its place.
-_SHAPES = ((1, 1), (0, 1), (1, 0), (2, 1), (1, 2), (3, 1), (1, 3))
+_SHAPES = ((1, 0), (0, 1), (1, 1), (2, 1), (1, 2), (3, 1), (1, 3))
 _LARGEST_SEARCH = 900  # source words times target words; a longer stretch is a rewrite
 _NEVER = float("inf")
 
@@ -81,6 +81,7 @@ def _cost(source: _Words, target: _Words) -> float:
     letters = Levenshtein.distance(old, new)
     if not spaces:
         return letters if is_punctuation(old) == is_punctuation(new) else _NEVER
-    if 3 * letters > max(len(old), len(new)) or any(map(is_punctuation, source + target)):
+    outer_words = source[0], source[-1], target[0], target[-1]
+    if 3 * letters > max(len(old), len(new)) or any(map(is_punctuation, outer_words)):
         return _NEVER
     return letters + spaces
