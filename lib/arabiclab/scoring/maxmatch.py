@@ -111,7 +111,7 @@ def maxmatch(
             count = (len(score.matches), len(score.proposed), len(edits))
             running = (totals[0] + count[0], totals[1] + count[1], totals[2] + count[2])
             candidates.append((running, count, score))
-        totals, count, score = max(candidates, key=lambda each: _merit(*each[0], beta))
+        totals, count, score = max(candidates, key=lambda each: _merit(each[0], beta))
         counts.append(count)
         chosen.append(score)
     return MaxMatchScore(np.array(counts, dtype=np.int64), tuple(chosen), beta)
@@ -122,7 +122,8 @@ def _percent(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
     return 100 * np.divide(part, whole, out=np.ones(np.shape(whole)), where=whole != 0)
 
 
-def _merit(correct: int, proposed: int, gold: int, beta: float) -> tuple[float, int, float]:
+def _merit(totals: tuple[int, int, int], beta: float) -> tuple[float, int, float]:
+    correct, proposed, gold = totals
     edits = beta * beta * gold + proposed
     return (1 + beta * beta) * correct / edits if edits else 1.0, correct, -edits
 

@@ -1,0 +1,120 @@
+"""95% intervals and paired tests by resampling sentences (Koehn 2004).
+
+A metric here is any function from summed statistics [..., k] to scores [...]. A system's
+statistics are [sentences, k], or [seeds, sentences, k] when it was trained several times.
+"""
+
+import zlib
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from arabiclab.errors import InputError
+
+Metric = Callable[[np.ndarray], np.ndarray]
+
+RESAMPLES = range(100, 1_000_001)
+_BLOCK = 1 << 22  # resamples times sentences held at once; a usual test set is one block
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+class Difference(NamedTuple):
+    value: float
+    low: float
+    high: float
+    p: float  # two-sided
+
+
+def score(statistics: ArrayLike, metric: Metric) -> float:
+    """The metric on the whole test set, averaged over seeds."""
+    return float(metric(_by_seed(statistics).sum(axis=1)).mean())
+
+
+def draws(
+    statistics: ArrayLike, metric: Metric, *, resamples: int = 1000, seed: int = 0
+) -> np.ndarray:
+    """[resamples]: what `score` might have been with other sentences and other training seeds.
+
+    Systems drawn with the same `seed` get the same sentences, so their draws can be subtracted.
+    """
+    if resamples not in RESAMPLES:
+        raise InputError(f"resamples must be from {RESAMPLES[0]} to {RESAMPLES[-1]:,}")
+    runs = _by_seed(statistics)
+    sentences = runs.shape[1]
+    generator = np.random.default_rng(seed)
+    block = max(1, _BLOCK // sentences)
+    scores = []
+    for done in range(0, resamples, block):
+        times_drawn = _resample(generator, min(block, resamples - done), sentences)
+        scores.append(metric(times_drawn @ runs).mean(axis=0))
+    return np.concatenate(scores) + _training_noise(runs, metric, resamples, seed)
+
+
+def interval(
+    statistics: ArrayLike, metric: Metric, *, resamples: int = 1000, seed: int = 0
+) -> Estimate:
+    scores = draws(statistics, metric, resamples=resamples, seed=seed)
+    return Estimate(score(statistics, metric), *_bounds(scores))
+
+
+def compare(
+    first: ArrayLike, second: ArrayLike, metric: Metric, *, resamples: int = 1000, seed: int = 0
+) -> Difference:
+    """The first system's score minus the second's, on the same sentences."""
+    sizes = _by_seed(first).shape[1], _by_seed(second).shape[1]
+    if sizes[0] != sizes[1]:
+        raise InputError(f"a paired test needs the same sentences, not {sizes[0]} and {sizes[1]}")
+    ahead, behind = (draws(one, metric, resamples=resamples, seed=seed) for one in (first, second))
+    return difference(score(first, metric) - score(second, metric), ahead - behind)
+
+
+def difference(value: float, contrast: np.ndarray) -> Difference:
+    """Test any contrast against zero, given the same sum of the systems' `score` and `draws`."""
+    tail = min(np.sum(contrast <= 0), np.sum(contrast >= 0))
+    p = min(1.0, 2 * (int(tail) + 1) / (len(contrast) + 1))
+    return Difference(float(value), *_bounds(contrast), p)
+
+
+def _bounds(scores: np.ndarray) -> tuple[float, float]:
+    low, high = np.percentile(scores, [2.5, 97.5])
+    return float(low), float(high)
+
+
+def _resample(generator: np.random.Generator, resamples: int, sentences: int) -> np.ndarray:
+    """[resamples, sentences]: how often each resample draws each sentence."""
+    drawn = generator.integers(sentences, size=(resamples, sentences))
+    drawn += sentences * np.arange(resamples)[:, None]
+    return np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape).astype(float)
+
+
+def _training_noise(runs: np.ndarray, metric: Metric, resamples: int, seed: int) -> np.ndarray:
+    """Draws of the error in a mean over seeds, from Student's t.
+
+    Resampling three seeds would never leave their range, which misses the true mean one time in
+    four. The t distribution also allows for how poorly so few seeds measure their own spread.
+    """
+    seeds = len(runs)
+    if seeds == 1:
+        return np.zeros(resamples)
+    standard_error = metric(runs.sum(axis=1)).std(ddof=1) / np.sqrt(seeds)
+    # Seeded by the statistics: independent between two systems, the same for one used twice.
+    generator = np.random.default_rng([seed, zlib.crc32(runs.tobytes())])
+    return standard_error * generator.standard_t(seeds - 1, resamples)
+
+
+def _by_seed(statistics: ArrayLike) -> np.ndarray:
+    shapes = "statistics must be finite numbers, [sentences, k] or [seeds, sentences, k]"
+    try:
+        runs = np.asarray(statistics, dtype=float)
+    except (TypeError, ValueError):
+        raise InputError(shapes) from None
+    if runs.ndim not in (2, 3) or not runs.size or not np.isfinite(runs).all():
+        raise InputError(f"{shapes}; these have shape {list(runs.shape)}")
+    return runs if runs.ndim == 3 else runs[None]

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sacrebleu.metrics import BLEU, CHRF
+
+from arabiclab.errors import InputError
+from arabiclab.scoring.bleu import (
+    bleu,
+    bleu_signature,
+    bleu_statistics,
+    chrf,
+    chrf_signature,
+    chrf_statistics,
+    sentence_bleu,
+)
+
+lines = st.lists(st.sampled_from(["the", "The", "cat", "sat,", "a"]), max_size=9).map(" ".join)
+corpora = st.integers(2, 5).flatmap(
+    lambda width: st.lists(st.tuples(*[lines] * width), min_size=1, max_size=4)
+)
+
+
+@given(corpora)
+def test_scores_equal_sacrebleus(rows):
+    outputs, *references = zip(*rows, strict=True)
+    statistics = bleu_statistics(outputs, references)
+    expected = BLEU(lowercase=True).corpus_score(outputs, references).score
+    assert bleu(statistics.sum(axis=0)) == pytest.approx(expected)
+    expected = CHRF(lowercase=True).corpus_score(outputs, references).score
+    assert chrf(chrf_statistics(outputs, references).sum(axis=0)) == pytest.approx(expected)
+    by_sentence = BLEU(lowercase=True, effective_order=True)
+    expected = [by_sentence.sentence_score(output, others).score for output, *others in rows]
+    assert sentence_bleu(statistics) == pytest.approx(expected)
+
+
+def test_a_short_perfect_output_pays_only_the_brevity_penalty():
+    statistics = bleu_statistics(["THE cat sat down"], [["the cat sat down on it"]])
+    assert statistics.tolist() == [[4, 6, 4, 3, 2, 1, 4, 3, 2, 1]]
+    stacked = np.broadcast_to(statistics, (2, 3, 10))
+    assert bleu(stacked) == pytest.approx(np.full((2, 3), 100 * np.exp(1 - 6 / 4)))
+
+
+def test_tokenized_text_is_taken_as_it_is_and_signed_so():
+    assert bleu_statistics(["yes, sir"], [["yes"]])[0, 0] == 3
+    assert bleu_statistics(["yes, sir"], [["yes"]], tokenized=True)[0, 0] == 2
+    assert bleu_signature(4).startswith("nrefs:4|case:lc|eff:no|tok:13a|smooth:exp|version:")
+    assert "tok:none" in bleu_signature(tokenized=True)
+    assert chrf_signature().startswith("nrefs:1|case:lc|")
+
+
+@pytest.mark.parametrize(
+    ("outputs", "references", "message"),
+    [
+        ("ab", [["a", "b"]], "outputs must be a list"),
+        (["a", "b"], "ab", "list of lists"),
+        (["a", "b"], ["ab", "cd"], "list of lists"),
+        (["a", "b"], [], "list of lists"),
+        (["a", "b"], [["a"], ["b"]], "not for each sentence"),
+        (["a", "b"], [["a", "b", "c"]], "2 lines but reference 1 has 3$"),
+        ([], [[]], "no sentences"),
+    ],
+)
+def test_misshapen_input_is_refused(outputs, references, message):
+    with pytest.raises(InputError, match=message):
+        bleu_statistics(outputs, references)
