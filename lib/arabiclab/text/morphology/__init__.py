@@ -1,0 +1,1 @@
+"""Arabic words taken apart: Buckwalter's lexicon, and a clitic segmenter built on it."""

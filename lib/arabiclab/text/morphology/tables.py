@@ -1,0 +1,48 @@
+"""Word tables: kept in memory while they pay, and stored as versioned JSON."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from arabiclab.errors import InputError
+
+Value = TypeVar("Value")
+
+LONGEST_WORD = 40
+
+
+class Memo(dict[str, Value]):
+    """`memo[word]` is `compute(word)`, worked out once. Its memory is bounded.
+
+    Text repeats its words, so that most tokens cost one dictionary look-up.
+    """
+
+    def __init__(self, compute: Callable[[str], Value], capacity: int = 400_000) -> None:
+        self.compute, self.capacity = compute, capacity
+
+    def __missing__(self, word: str) -> Value:
+        value = self.compute(word)
+        if len(self) >= self.capacity:
+            self.clear()
+        if len(word) <= LONGEST_WORD:
+            self[word] = value
+        return value
+
+
+def save_tables(path: str | Path, kind: str, version: int, **tables: object) -> None:
+    stored = {"kind": kind, "version": version, **tables}
+    Path(path).write_text(json.dumps(stored, ensure_ascii=False, indent=0) + "\n", "utf-8")
+
+
+def load_tables(path: str | Path, kind: str, version: int, *names: str) -> list[Any]:
+    """The tables called `names`, from a file that `save_tables` wrote."""
+    try:
+        stored = json.loads(Path(path).read_text("utf-8"))
+        if (stored["kind"], stored["version"]) == (kind, version):
+            return [stored[name] for name in names]
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise InputError(f"{path} is not a saved {kind} of version {version}; train it again")
