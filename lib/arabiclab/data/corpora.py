@@ -1,0 +1,85 @@
+"""Clean Arabic prose from the Hindawi books and Wikipedia, as tokenized paragraphs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from arabiclab.text.arabic import (
+    LETTERS,
+    simple_tokenize,
+    standard_letters,
+    strip_diacritics,
+)
+
+MINIMUM_WORDS = 8
+MINIMUM_ARABIC_SHARE = 0.9
+LONGEST_CLAUSE = 14  # words
+LONGEST_PASSAGE = 600  # characters
+
+_PLAIN_PUNCTUATION = str.maketrans("«»“”—–,;?", '""""--،؛؟')
+_NOT_ARABIC = re.compile(f"[^{LETTERS} ،.]")
+_CLAUSE_END = re.compile("[،؛.؟!:]")
+_PASSAGE = re.compile(r'.{160,}?[.؟!](?= [^.؟!")]|$)|.+')
+_FOOTNOTE_NUMBER = re.compile(r"\n[٠-٩]+\n")
+# The books seat a hamza before waw the old Egyptian way; today's standard puts it on a waw.
+_OLD_HAMZA_SEAT = re.compile(f"(?<=[{LETTERS}])(?<![يو])[ءئ](?=و)")
+_DETACHED_AND = re.compile(f"(?<!\\S)و (?=[{LETTERS}])")
+# Spellings that no careful writer leaves in: a word with no hamza on its alif, a ha for a ta
+# marbuta, a swapped final ya. One of them marks the paragraph as unedited.
+_CARELESS = re.compile(
+    r"(?<!\S)(?:فى|الي|احد|لان|و?(?:الى|ان|انه|انها|او|اي|اى|أى|اذا|اذ|اما|ايضا|اكثر|اكبر|اول"
+    r"|اخرى|اخري|أخري|اصبح|اصبحت|اثناء|لانه|الا|اليه|التى|الذى|حتي|هى|الاول|الاولى|الان|الاخرى"
+    r"|الارض|الاسلام|الاسلامية|الامريكية|الامريكي|امريكا|اهم|اعلى|مدينه|المدينه|العربيه|إسم"
+    r"|الإسم|بإسم|إبن|إستخدام|بالاضافة|اضافة|انتاج|انشاء))(?!\S)"
+)
+
+
+@lru_cache(maxsize=1 << 20)
+def _tokenize_chunk(chunk: str) -> str:
+    plain = strip_diacritics(standard_letters(chunk)).translate(_PLAIN_PUNCTUATION)
+    return " ".join(simple_tokenize(_OLD_HAMZA_SEAT.sub("ؤ", plain).replace("…", "...")))
+
+
+def _prose(paragraphs: Iterable[str]) -> Iterator[str]:
+    """Tokenize; leave out headings, verse, lists and passages that are largely not Arabic."""
+    for paragraph in paragraphs:
+        chunks = paragraph.split()
+        if len(chunks) < MINIMUM_WORDS:
+            continue
+        line = " ".join(filter(None, map(_tokenize_chunk, chunks)))
+        foreign = len(_NOT_ARABIC.findall(line))
+        if line.endswith((".", "؟", "!", '"')) and foreign <= (1 - MINIMUM_ARABIC_SHARE) * len(
+            line
+        ):
+            yield _DETACHED_AND.sub("و", line.replace(" ( )", ""))
+
+
+def hindawi_paragraphs(folder: Path) -> Iterator[str]:
+    for book in sorted(folder.glob("converted_mARkdownSimple/*")):
+        body = book.read_text(encoding="utf-8").partition("#META#Header#End#")[2]
+        yield from _prose(_FOOTNOTE_NUMBER.sub("\n", body).split("\n\n"))
+
+
+def wikipedia_paragraphs(folder: Path) -> Iterator[str]:
+    for article in sorted(folder.glob("ar-arz/20170120/ar/*.txt")):
+        lines = article.read_text(encoding="utf-8").split("\n")
+        yield from _prose(line for line in lines if not line.startswith("<"))
+
+
+def is_carefully_spelt(paragraph: str) -> bool:
+    """Whether a paragraph is free of the commonest slips, and so fit to be a correct target."""
+    return _CARELESS.search(paragraph) is None
+
+
+def passages(paragraphs: Iterable[str]) -> Iterator[str]:
+    """Runs of whole sentences, about as long as a reader's comment, that can serve as targets.
+
+    A corrector learns to restore only the commas that its targets have, so text with long
+    unpunctuated stretches is left out.
+    """
+    for paragraph in filter(is_carefully_spelt, paragraphs):
+        for passage in _PASSAGE.findall(paragraph):
+            longest = max(clause.count(" ") - 1 for clause in _CLAUSE_END.split(passage))
+            if longest <= LONGEST_CLAUSE and len(passage) <= LONGEST_PASSAGE:
+                yield passage.strip()

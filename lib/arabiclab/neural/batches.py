@@ -1,0 +1,41 @@
+"""Sequences of unequal length, and batches of them that need little padding."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Ragged(NamedTuple):
+    """Integer sequences laid end to end."""
+
+    values: np.ndarray
+    starts: np.ndarray
+    lengths: np.ndarray
+
+    @classmethod
+    def of(cls, values: np.ndarray, lengths: np.ndarray) -> "Ragged":
+        return cls(values, np.cumsum(lengths) - lengths, lengths)
+
+    def padded(self, rows: np.ndarray) -> np.ndarray:
+        """[steps, rows], with zero past the end of each sequence."""
+        steps = np.arange(self.lengths[rows].max())[:, None]
+        taken = self.values.take(self.starts[rows] + steps, mode="clip")
+        return np.where(steps < self.lengths[rows], taken, 0).astype(np.int64)
+
+
+def training_batches(lengths: np.ndarray, size: int, rng: np.random.Generator) -> list[np.ndarray]:
+    """Every example once, with others of like length. lengths [examples, (source, target)]."""
+    order = rng.permutation(len(lengths))
+    order = order[np.lexsort((lengths[order, 1], lengths[order, 0]))]
+    batches = np.split(order, range(size, len(order), size))
+    return [batches[place] for place in rng.permutation(len(batches))]
+
+
+def decoding_batches(lengths: np.ndarray, symbols: int) -> Iterator[np.ndarray]:
+    """Longest first, each with about `symbols` symbols, so that memory stays flat."""
+    order = np.argsort(-lengths, kind="stable")
+    while len(order):
+        size = max(1, symbols // max(1, int(lengths[order[0]])))
+        yield order[:size]
+        order = order[size:]

@@ -1,0 +1,46 @@
+"""Choosing a device and a number format, and drawing random numbers quickly on either."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from arabiclab.errors import InputError
+from arabiclab.neural.settings import Hardware
+
+
+def choose_device(hardware: Hardware) -> torch.device:
+    if hardware.device == "auto":
+        return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    device = torch.device(hardware.device)
+    if device.type == "cuda" and (device.index or 0) >= torch.cuda.device_count():
+        raise InputError(f"the device {hardware.device} is not available: set `device` to auto")
+    return device
+
+
+def choose_dtype(hardware: Hardware) -> torch.dtype:
+    """Where the processor multiplies bfloat16 natively it is several times faster than float32."""
+    if hardware.precision != "auto":
+        return getattr(torch, hardware.precision)
+    features = torch.cpu.get_capabilities()
+    native = features.get("avx512_bf16") or features.get("amx_bf16")
+    return torch.bfloat16 if native else torch.float32
+
+
+def dropout_mask(
+    shape: tuple[int, ...], rate: float, generator: torch.Generator, dtype: torch.dtype
+) -> Tensor:
+    """Zero with probability `rate`, and elsewhere the factor that keeps the mean."""
+    if generator.device.type == "cpu":
+        # torch draws one number at a time on a CPU; numpy's raw bits are ten times faster.
+        size = int(np.prod(shape))
+        source = np.random.SFC64(int(torch.randint(1 << 62, (), generator=generator)))
+        draws = source.random_raw(size // 4 + 1).view(np.uint16)[:size]
+        keep = torch.from_numpy((draws >= int(rate * 65536)).view(np.uint8)).view(shape)
+    else:
+        keep = torch.rand(shape, generator=generator, device=generator.device) >= rate
+    return keep.to(dtype).mul_(1 / (1 - rate))
+
+
+def dropout(values: Tensor, rate: float, generator: torch.Generator) -> Tensor:
+    """With a generator of its own, a batch's result does not depend on other threads."""
+    return values * dropout_mask(values.shape, rate, generator, values.dtype) if rate else values

@@ -1,0 +1,40 @@
+"""Weights on disk: one safetensors file, with a versioned JSON description inside it."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from torch import Tensor
+
+from arabiclab.errors import InputError
+
+
+def save_tensors(
+    path: str | Path, tensors: dict[str, Tensor], kind: str, version: int, **description: Any
+) -> None:
+    """Atomic: whenever the process is killed, `path` is the old file or the whole new one."""
+    partial = Path(f"{path}.partial")
+    partial.parent.mkdir(parents=True, exist_ok=True)
+    header = json.dumps({"kind": kind, "version": version, **description})
+    # cuDNN keeps a layer's weights in one buffer, and safetensors refuses shared memory.
+    copies = {name: tensor.detach().to("cpu", copy=True) for name, tensor in tensors.items()}
+    save_file(copies, partial, metadata={"arabiclab": header})
+    partial.replace(path)
+
+
+def load_tensors(
+    path: str | Path, kind: str, version: int
+) -> tuple[dict[str, Tensor], dict[str, Any]]:
+    try:
+        with safe_open(path, "pt") as file:
+            description = json.loads((file.metadata() or {}).get("arabiclab", "{}"))
+            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+    except (OSError, SafetensorError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {error}") from None
+    if description.get("kind") != kind:
+        raise InputError(f"{path} is not a saved {kind}")
+    if description["version"] > version:
+        raise InputError(f"{path} was saved by a newer arabiclab; upgrade to open it")
+    return tensors, description

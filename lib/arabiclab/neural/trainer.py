@@ -1,0 +1,165 @@
+"""The training loop of both papers' networks: Adam, clipping, checkpoints, the best epoch."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from tqdm.auto import tqdm
+
+from arabiclab.errors import InputError
+from arabiclab.neural.batches import training_batches
+from arabiclab.neural.settings import TrainingSettings
+from arabiclab.neural.storage import load_tensors, save_tensors
+
+# (the numbers of some examples, a source of randomness) -> their loss, summed over target symbols
+Loss = Callable[[np.ndarray, torch.Generator], Tensor]
+
+CHECKPOINT_SECONDS = 60
+CURVE_POINTS = 100
+
+
+class History(NamedTuple):
+    losses: list[tuple[int, float]]  # (target symbols seen, mean loss since the previous point)
+    scores: list[float]  # of `validate`, after each epoch
+
+
+def train(
+    network: nn.Module,
+    loss: Loss,
+    lengths: np.ndarray,
+    settings: TrainingSettings,
+    *,
+    seed: int,
+    threads: int = 1,
+    validate: Callable[[], float] | None = None,
+    checkpoint: Path | None = None,
+) -> History:
+    """Train in place on examples whose `lengths` are [examples, (source, target)].
+
+    With `validate` (higher is better), the network ends as it was after its best epoch. All
+    randomness follows from the seed and the step, so a run resumed from its `checkpoint` ends
+    exactly as an unbroken one would.
+    """
+    if len(lengths) == 0:
+        raise InputError("there is nothing to train on")
+    per_epoch = math.ceil(len(lengths) / settings.batch_size)
+    steps = min(settings.epochs * per_epoch, settings.maximum_steps or math.inf)
+    state = _State(network, settings)
+    if checkpoint and checkpoint.exists():
+        with suppress(InputError):  # a damaged checkpoint means starting again
+            state.load(checkpoint)
+    saved = time.monotonic()
+    batches = islice(_batches(lengths, settings, seed), len(state.log), int(steps))
+    with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        for batch in tqdm(batches, "training", steps, False, initial=len(state.log), disable=None):
+            step, symbols = len(state.log), int(lengths[batch, 1].sum())
+            shares = np.array_split(batch, min(threads, len(batch)))
+            total = _backward(state.parameters, loss, shares, symbols, (seed, step), pool)
+            state.update(total, symbols, learning_rate(settings, step, int(steps)))
+            if validate and ((step + 1) % per_epoch == 0 or step + 1 == steps):
+                state.judge(validate())
+            if checkpoint and time.monotonic() - saved > CHECKPOINT_SECONDS:
+                state.save(checkpoint)
+                saved = time.monotonic()
+    network.zero_grad()
+    if state.best:
+        network.load_state_dict(state.best)
+    return History(_curve(np.array(state.log)), state.scores)
+
+
+def learning_rate(settings: TrainingSettings, step: int, steps: int) -> float:
+    rising = (step + 1) / max(1, settings.warmup_steps)
+    falling = (steps - step) / max(1, settings.decay_share * steps)
+    return settings.learning_rate * min(1, rising, falling)
+
+
+def _batches(lengths: np.ndarray, settings: TrainingSettings, seed: int) -> Iterator[np.ndarray]:
+    for epoch in range(settings.epochs):
+        rng = np.random.default_rng([seed, epoch])
+        yield from training_batches(lengths, settings.batch_size, rng)
+
+
+def _backward(
+    parameters: list[nn.Parameter],
+    loss: Loss,
+    shares: list[np.ndarray],
+    symbols: int,
+    seeds: tuple[int, int],
+    pool: ThreadPoolExecutor,
+) -> float:
+    """Set the gradients of the mean loss a symbol, and return the summed loss.
+
+    A recurrent step is too small to spread over cores, so each thread takes whole examples.
+    """
+
+    def differentiate(number: int) -> tuple[float, tuple[Tensor, ...]]:
+        generator = torch.Generator(parameters[0].device)
+        generator.manual_seed(int(np.random.default_rng([*seeds, number]).integers(1 << 62)))
+        value = loss(shares[number], generator)
+        return value.item(), torch.autograd.grad(value / symbols, parameters)
+
+    values, gradients = zip(*pool.map(differentiate, range(len(shares))), strict=True)
+    for parameter, (first, *others) in zip(parameters, zip(*gradients, strict=True), strict=True):
+        parameter.grad = sum(others, first).contiguous()
+    return sum(values)
+
+
+def _curve(log: np.ndarray) -> list[tuple[int, float]]:
+    parts = np.array([part.sum(0) for part in np.array_split(log, min(CURVE_POINTS, len(log)))])
+    seen = np.cumsum(parts[:, 1])
+    return [(int(x), float(y)) for x, y in zip(seen, parts[:, 0] / parts[:, 1], strict=True)]
+
+
+class _State:
+    """Everything that training changes, and so everything that a checkpoint holds."""
+
+    def __init__(self, network: nn.Module, settings: TrainingSettings) -> None:
+        self.network, self.clip_norm = network, settings.clip_norm
+        self.parameters = [each for each in network.parameters() if each.requires_grad]
+        betas = (settings.beta1, settings.beta2)
+        self.adam = torch.optim.Adam(self.parameters, betas=betas, eps=settings.epsilon, fused=True)
+        self.log: list[tuple[float, int]] = []  # each step's summed loss and symbols
+        self.scores: list[float] = []
+        self.best: dict[str, Tensor] = {}
+
+    def update(self, loss: float, symbols: int, rate: float) -> None:
+        norm = nn.utils.clip_grad_norm_(self.parameters, self.clip_norm, foreach=True)
+        if not math.isfinite(loss + norm.item()):
+            raise InputError(
+                f"training diverged at step {len(self.log) + 1}: lower the `learning_rate`"
+            )
+        self.adam.param_groups[0]["lr"] = rate
+        self.adam.step()
+        self.log.append((loss, symbols))
+
+    def judge(self, score: float) -> None:
+        if score >= max(self.scores, default=score):
+            self.best = {name: each.clone() for name, each in self.network.state_dict().items()}
+        self.scores.append(score)
+
+    def save(self, path: Path) -> None:
+        groups = {"network": self.network.state_dict(), "best": self.best}
+        groups |= {str(number): each for number, each in self.adam.state_dict()["state"].items()}
+        tensors = {f"{group}/{name}": t for group in groups for name, t in groups[group].items()}
+        tensors["log/steps"] = torch.tensor(self.log, dtype=torch.float64)
+        save_tensors(path, tensors, "checkpoint", 1, scores=self.scores)
+
+    def load(self, path: Path) -> None:
+        tensors, description = load_tensors(path, "checkpoint", 1)
+        groups: dict[str, dict[str, Tensor]] = {"best": {}}
+        for key, tensor in tensors.items():
+            group, name = key.split("/")
+            groups.setdefault(group, {})[name] = tensor
+        self.network.load_state_dict(groups.pop("network"))
+        self.best, self.scores = groups.pop("best"), description["scores"]
+        self.log = [(loss, int(symbols)) for loss, symbols in groups.pop("log")["steps"].tolist()]
+        moments = {int(number): each for number, each in groups.items()}
+        self.adam.load_state_dict(self.adam.state_dict() | {"state": moments})

@@ -1,0 +1,1 @@
+"""The character sequence-to-sequence normalizer of Watson, Zalmout and Habash (2018)."""

@@ -1,0 +1,56 @@
+"""What stands between the decoder and the user: it may loop, skip words or garble a number."""
+
+import re
+from collections.abc import Sequence
+
+from arabiclab.text.alignment import annotate
+from arabiclab.text.edits import Edit
+
+MOST_REPEATS = 5
+_REPETITION = re.compile(rf"(.+?)\1{{{MOST_REPEATS},}}")
+
+
+def limit_repeats(output: str, source: str) -> str:
+    """The paper's rule: six or more repetitions of any text become five.
+
+    Numbers are spared, and so is as long a repetition as the source itself has.
+    """
+
+    def shorten(match: re.Match[str]) -> str:
+        unit, times = match[1], len(match[0]) // len(match[1])
+        if any(char.isdigit() for char in unit):
+            return match[0]
+        while times > MOST_REPEATS and (unit * times).strip() not in source:
+            times -= 1
+        return unit * times
+
+    return _REPETITION.sub(shorten, output)
+
+
+def keep_text(tokens: Sequence[str], output: str, protected: Sequence[bool]) -> list[Edit]:
+    """The output's edits of `tokens`, less those that touch a protected token or lose a word."""
+    return [
+        edit
+        for edit in annotate(" ".join(tokens), output).edits
+        if not any(protected[edit.start : edit.end])
+        and not _loses_word(tokens, edit)
+        and not is_foreign(edit.correction)
+    ]
+
+
+def is_foreign(text: str) -> bool:
+    """Whether it holds a digit or a letter of another script, which no correction should touch."""
+    return any(
+        char.isdigit() or (char.isalpha() and not "\u0600" <= char <= "\u06ff") for char in text
+    )
+
+
+def _loses_word(tokens: Sequence[str], edit: Edit) -> bool:
+    old = tokens[edit.start : edit.end]
+    if len(old) == 1 and edit.start and old[0] == tokens[edit.start - 1]:
+        return False  # a word typed twice
+    # Letters are counted as a set, so that a stretched word may still be shortened.
+    before, after = (
+        {char for char in text if char.isalpha()} for text in ("".join(old), edit.correction)
+    )
+    return 2 * len(after) < len(before)
