@@ -36,6 +36,7 @@ class Stem(NamedTuple):
     vowelled: str  # in Buckwalter's transliteration
     category: str
     gloss: str
+    kind: str  # N, PV, IV, CV (perfect, imperfect, command verb), FW (function word) or name
 
 
 class Analysis(NamedTuple):
@@ -88,6 +89,10 @@ class Lexicon:
                                 found.append(Analysis(before, stem, after))
         return found
 
+    def stems(self, letters: str) -> list[Stem]:
+        key = fold(letters)
+        return self._stems(key) if key in self._entries else []
+
     def _suffixes_of(self, key: str) -> list[tuple[int, str]]:
         suffixes = [(len(key), "")]
         for end in range(len(key) - 1, 0, -1):
@@ -102,7 +107,7 @@ class Lexicon:
         stems: dict[tuple[str, str], Stem] = {}
         for entry in self._entries[key]:
             vowelled, category, gloss = entry.split("\t")
-            stem = Stem(_spelling(vowelled, key), vowelled, category, gloss)
+            stem = Stem(_spelling(vowelled, key), vowelled, category, gloss, _kind(category, gloss))
             stems.setdefault((vowelled, category), stem)
         return list(stems.values())
 
@@ -154,6 +159,12 @@ def _parse_affixes(key: str, entries: list[str]) -> Iterator[tuple[str, Affix]]:
         tag = "".join(_TAG.findall(gloss))
         clitics = _letters("".join(_PROCLITIC.findall(tag) + _ENCLITIC.findall(tag)))
         yield category, Affix(_spelling(vowelled, key), clitics, "/DET" in tag)
+
+
+def _kind(category: str, gloss: str) -> str:
+    if category[0] != "N":
+        return category[:2]
+    return "name" if gloss[:1].isupper() and "/ADJ" not in gloss else "N"
 
 
 def _letters(vowelled: str) -> str:
