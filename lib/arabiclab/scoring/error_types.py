@@ -54,9 +54,9 @@ _ENDINGS = (
     ("", "ا"),
     ("", "ي"),
 )
-_DIALECT_WORDS = frozenset(
-    "اللي الي يلي مش مو ليش ليه ايش شو وين فين هيك كده كدا عشان علشان بس هاد هاي ده دي "
-    "احنا انتو انتوا مين لسه شي بدو بده بدنا عايز راح رح زي".split()
+_DIALECT_WORD = re.compile(
+    "و?(?:اللي|الي|يلي|مش|مو|ليش|ليه|ايش|شو|وين|فين|هيك|كده|كدا|عشان|علشان|بس|هاد|هاي|ده|دي"
+    "|احنا|انتو|انتوا|مين|لسه|بدو|بده|بدنا|عايز|راح|رح|زي)"
 )
 
 
@@ -116,7 +116,7 @@ def _word_error(old: str, new: str) -> str:
     plain_old, plain_new = _plain(old), _plain(new)
     if plain_old == plain_new:
         return "other"
-    if {plain_old, plain_old.removeprefix("و")} & _DIALECT_WORDS:
+    if _DIALECT_WORD.fullmatch(plain_old):
         return "dialect or word choice"
     if len(plain_old) == len(plain_new) and all(map(_sound_alike, plain_old, plain_new)):
         return "consonant switch"
