@@ -1,5 +1,6 @@
 """Compute a grid of runs: what is missing, in dependency order, side by side."""
 
+import io
 import os
 import sys
 import threading
@@ -24,9 +25,9 @@ Submit = Callable[[Job], Future[bool]]
 _POLL_SECONDS = 0.5
 _MOST_BUILDS = 3  # of one run in one call: more means that something keeps spoiling it
 # One thread a run uses the cores best, and keeps results independent of their number.
-_WORKER_ENVIRONMENT = {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1"} | {
+_WORKER_ENVIRONMENT = {
     f"{library}_NUM_THREADS": "1" for library in ("OMP", "MKL", "OPENBLAS", "NUMBA", "RAYON")
-}
+} | {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "TQDM_MININTERVAL": "3"}
 
 
 def compute(runs: Iterable[Run], workers: int | None = None) -> list[Path]:
@@ -133,7 +134,7 @@ def _executor(workers: int) -> Iterator[Submit]:
     # loky replaces a worker that has grown, which is all to the good after a training.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs")
     pool = loky.ProcessPoolExecutor(
-        workers, initializer=_end_with_parent, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
+        workers, initializer=_start_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
     )
     try:
         yield lambda job: pool.submit(_build_logged, job)
@@ -155,13 +156,21 @@ def _build_logged(job: Job) -> bool:
     return build(job)
 
 
-def _end_with_parent(parent: int) -> None:
-    """A killed notebook must not leave its workers training, and holding their locks."""
+class _WatchedLog(io.TextIOWrapper):
+    """Progress bars draw only on a terminal. This log counts as one: its last line is on show."""
 
-    def watch() -> None:
+    def isatty(self) -> bool:
+        return True
+
+
+def _start_worker(parent: int) -> None:
+    sys.stderr = _WatchedLog(io.FileIO(2, "w", closefd=False), "utf-8", write_through=True)
+
+    def end_with_parent() -> None:
+        """A killed notebook must not leave its workers training, and holding their locks."""
         while os.getppid() == parent:
             time.sleep(_POLL_SECONDS)
         os._exit(1)
 
     if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+        threading.Thread(target=end_with_parent, daemon=True).start()

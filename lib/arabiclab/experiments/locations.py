@@ -1,6 +1,8 @@
 """Where the notebooks, the profiles, the reports and the run cache are."""
 
+import filecmp
 import os
+import shutil
 from pathlib import Path
 from typing import Literal
 
@@ -24,6 +26,23 @@ def project_folder(name: Folder) -> Path:
         if (root / "params" / "sample.yaml").is_file() and (root / "notebooks").is_dir():
             return root / name
     return shipped_folder(name)
+
+
+def copy_project(target: Path) -> list[Path]:
+    """Copy the shipped notebooks and profiles. Files that the user has edited stay: return them."""
+    edited = []
+
+    def copy(origin: str, destination: str) -> None:
+        if not Path(destination).exists():
+            shutil.copyfile(origin, destination)
+        elif not filecmp.cmp(origin, destination, shallow=False):
+            edited.append(Path(destination))
+
+    hidden = shutil.ignore_patterns(".*", "__pycache__")
+    target.mkdir(parents=True, exist_ok=True)
+    for folder in shipped_folder("notebooks"), shipped_folder("params"):
+        shutil.copytree(folder, target / folder.name, False, hidden, copy, dirs_exist_ok=True)
+    return edited
 
 
 def cache_folder() -> Path:

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+
+.PHONY: demo test reports
+
+# Table 3 on the bundled sample. The last line printed is the path of its page.
+demo: $(INSTALLED)
+	$(BIN)/arabiclab report table3_ablation
+
+test: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/pytest
+
+# Redraws the open reports from their committed numbers. RECOMPUTE=1 downloads and trains instead;
+# add ACCEPT_LICENCE=1 to accept QALB's licence and score on it too.
+reports: $(INSTALLED)
+ifeq ($(RECOMPUTE),1)
+	$(BIN)/arabiclab data --all $(if $(filter 1,$(ACCEPT_LICENCE)),--accept-licence)
+	$(BIN)/arabiclab report --profile open --prune
+else
+	$(BIN)/arabiclab report --profile open --redraw
+endif
+
+$(INSTALLED): pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "arabiclab needs Python 3.11 or later: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,65 @@
+"""Run a notebook through papermill, on this interpreter whatever kernel the notebook names."""
+
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpec
+from jupyter_client.manager import AsyncKernelManager
+from nbformat import NotebookNode
+
+from arabiclab.errors import InputError
+
+
+class NotebookError(RuntimeError):
+    """A notebook failed through no mistake in its input. The message holds its traceback."""
+
+
+def read_notebook(path: Path) -> NotebookNode:
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (OSError, ValueError, AttributeError, nbformat.ValidationError):
+        raise InputError(f"cannot read {path} as a Jupyter notebook") from None
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "", "language": "python"}
+    return notebook
+
+
+def declared_parameters(notebook: NotebookNode) -> list[str]:
+    return list(papermill.inspect_notebook(notebook))
+
+
+def execute(
+    notebook: NotebookNode, parameters: Mapping[str, Any], environment: Mapping[str, str]
+) -> NotebookNode:
+    """The executed notebook. What it writes to standard error, its progress, is passed on."""
+    specification = KernelSpec(
+        argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+        env={name: value.replace("$", "$$") for name, value in environment.items()},
+        language="python",
+        metadata={"supported_encryption": ["curve"]},
+    )
+
+    class ThisInterpreter(AsyncKernelManager):
+        kernel_spec = specification
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(transport_encryption="auto", **options)
+
+    try:
+        return papermill.execute_notebook(
+            notebook,
+            None,
+            dict(parameters),
+            progress_bar=False,
+            request_save_on_cell_execute=False,
+            stderr_file=sys.stderr,
+            kernel_manager_class=ThisInterpreter,
+        )
+    except papermill.PapermillExecutionError as error:
+        if error.ename == InputError.__name__:
+            raise InputError(error.evalue) from None
+        raise NotebookError(re.sub(r"\x1b\[[\d;]*m", "", str(error))) from None

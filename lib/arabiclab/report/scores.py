@@ -1,0 +1,154 @@
+"""Tables of scores with their intervals, and of paired differences between systems."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from arabiclab.errors import InputError
+from arabiclab.experiments.results import Result
+from arabiclab.report.display import Display
+from arabiclab.report.tables import Cell, grid_table
+from arabiclab.scoring.bootstrap import Difference, Metric, compare, interval
+
+_METRIC_NAMES = {"bleu": "BLEU", "chrf": "chrF"}
+_SMALLEST_P = 0.002  # that 1,000 resamples can show
+
+
+@dataclass(frozen=True)
+class Quoted:
+    """Published scores, by metric, to stand below those computed here."""
+
+    system: str
+    dataset: str
+    scores: Mapping[str, float]
+    source: str
+
+
+def score_rows(results: Iterable[Result], metrics: Mapping[str, Metric]) -> list[dict[str, Any]]:
+    """`system`, `dataset`, `metric`, `value`, `low` and `high` for each result and metric."""
+    return [
+        {"system": system, "dataset": dataset, "metric": name}
+        | figures_of(interval(result.statistics, metric))
+        for (system, dataset), result in _by_name(results).items()
+        for name, metric in metrics.items()
+    ]
+
+
+def score_table(
+    results: Iterable[Result],
+    metrics: Mapping[str, Metric],
+    caption: str = "",
+    quoted: Iterable[Quoted] = (),
+) -> Display:
+    """Systems as rows and datasets as groups of columns, in the order of `results`."""
+    rows = score_rows(results, metrics)
+    datasets = _distinct(rows, "dataset")
+    columns = [(dataset, metric) for dataset in datasets for metric in metrics]
+    published = [
+        {"system": entry.system, "dataset": entry.dataset, "metric": metric, "value": value}
+        | {"quoted_from": entry.source}
+        for entry in quoted
+        for metric, value in entry.scores.items()
+        if (entry.dataset, metric) in columns
+    ]
+    best = pd.DataFrame(rows).groupby(["dataset", "metric"])["value"].max()
+
+    def computed_cell(row: dict[str, Any]) -> Cell:
+        value, highest = f"{row['value']:.1f}", f"{best[row['dataset'], row['metric']]:.1f}"
+        return Cell(value, f"{row['low']:.1f}–{row['high']:.1f}", True, bold=value == highest)
+
+    body = []
+    for system in _distinct(rows, "system"):
+        cells = {_column(row): computed_cell(row) for row in rows if row["system"] == system}
+        body.append([Cell(system), *(cells.get(column, Cell()) for column in columns)])
+    for system in _distinct(published, "system"):
+        own = [row for row in published if row["system"] == system]
+        cells = {_column(row): Cell(f"{row['value']:.1f}", number=True) for row in own}
+        label = Cell(f"{system} †", "; ".join(_distinct(own, "quoted_from")))
+        body.append([label, *(cells.get(column, Cell()) for column in columns)])
+    legend = "Small figures are 95% bootstrap intervals; the highest score is in bold."
+    if published:
+        legend += " † Quoted from the source named, not computed here."
+    facts = {"rows": rows, "quoted": published}
+    head = _head("System", datasets, metrics)
+    return grid_table(head, body, pd.DataFrame(rows + published), caption, legend, facts)
+
+
+def difference(
+    results: Iterable[Result], first: str, second: str, dataset: str, metric: Metric
+) -> Difference:
+    """The first system's score minus the second's, by the paired bootstrap."""
+    named = _by_name(results)
+    for system in first, second:
+        if (system, dataset) not in named:
+            known = "; ".join(f"{name} on {data}" for name, data in named)
+            raise InputError(f"there is no result of {system} on {dataset}, only of {known}")
+    return compare(named[first, dataset].statistics, named[second, dataset].statistics, metric)
+
+
+def comparison_table(
+    results: Iterable[Result],
+    pairs: Iterable[tuple[str, str]],
+    metrics: Mapping[str, Metric],
+    caption: str = "",
+) -> Display:
+    """For each pair of systems, the first minus the second, on every dataset that both have."""
+    named = _by_name(results)
+    datasets = list(dict.fromkeys(dataset for _, dataset in named))
+    rows, body = [], []
+    for first, second in pairs:
+        shared = [data for data in datasets if (first, data) in named and (second, data) in named]
+        cells = {}
+        for dataset in shared or datasets:  # with none shared, `difference` says what is lacking
+            for name, metric in metrics.items():
+                gap = difference(named.values(), first, second, dataset, metric)
+                labels = {"first": first, "second": second, "dataset": dataset, "metric": name}
+                rows.append(labels | figures_of(gap))
+                cells[dataset, name] = difference_cell(gap)
+        line = [cells.get((dataset, name), Cell()) for dataset in datasets for name in metrics]
+        body.append([Cell(first, f"minus {second}"), *line])
+    legend = "Paired bootstrap, with 95% intervals; bold where the interval excludes zero."
+    head = _head("Difference", datasets, metrics)
+    return grid_table(head, body, pd.DataFrame(rows), caption, legend, {"comparisons": rows})
+
+
+def difference_cell(gap: Difference) -> Cell:
+    value, low, high = (f"{x:+.1f}".replace("-", "−") for x in (gap.value, gap.low, gap.high))
+    p = f"p = {gap.p:.3f}" if gap.p > _SMALLEST_P else f"p ≤ {_SMALLEST_P}"
+    return Cell(value, f"{low} to {high}\n{p}", True, bold=gap.low > 0 or gap.high < 0)
+
+
+def figures_of(estimate: Any) -> dict[str, float]:
+    """An estimate or a difference as JSON, without the digits that vary between machines."""
+    return {name: round(float(value), 4) for name, value in estimate._asdict().items()}
+
+
+def metric_name(key: str) -> str:
+    return _METRIC_NAMES.get(key, key[:1].upper() + key[1:])
+
+
+def _by_name(results: Iterable[Result]) -> dict[tuple[str, str], Result]:
+    named = {}
+    for result in results:
+        if (result.system, result.dataset) in named:
+            raise InputError(f"there are two results of {result.system} on {result.dataset}")
+        named[result.system, result.dataset] = result
+    if not named:
+        raise InputError("there are no results to show")
+    return named
+
+
+def _head(corner: str, datasets: Sequence[str], metrics: Mapping[str, Metric]) -> list[list[Cell]]:
+    names = [Cell(metric_name(key), number=True) for key in metrics]
+    groups = [Cell(dataset, number=True, span=len(metrics)) for dataset in datasets]
+    return [[Cell(), *groups], [Cell(corner), *names * len(datasets)]]
+
+
+def _distinct(rows: Iterable[dict[str, Any]], key: str) -> list[str]:
+    return list(dict.fromkeys(row[key] for row in rows))
+
+
+def _column(row: dict[str, Any]) -> tuple[str, str]:
+    return row["dataset"], row["metric"]

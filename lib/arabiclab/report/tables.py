@@ -1,0 +1,121 @@
+"""Tables: one grid of cells, drawn as HTML and offered as CSV and LaTeX."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any
+from urllib.parse import quote
+
+import pandas as pd
+from markupsafe import Markup
+
+from arabiclab.report.display import Display, is_right_to_left, isolate
+
+_LATEX_ESCAPES = str.maketrans(
+    {char: f"\\{char}" for char in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "−": "$-$", "\n": " "}
+    | {"[": "{[}", "†": r"\dag{}"}
+)
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    note: str = ""  # in small type below the text: an interval, a source
+    number: bool = False  # set to the right, on one line
+    bold: bool = False
+    span: int = 1
+    html: Markup | None = None  # in place of the escaped text
+
+
+Rows = Sequence[Sequence[Cell]]
+
+
+def table(frame: pd.DataFrame, caption: str = "", decimals: int = 2) -> Display:
+    """Any data frame. Its index is shown if it has a name or holds anything but row numbers."""
+    if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
+        frame = frame.reset_index(
+            names=[name or "" for name in frame.index.names], allow_duplicates=True
+        )
+    body = [[_cell(value, decimals) for value in row] for row in frame.itertuples(index=False)]
+    names = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame]
+    head = [
+        Cell(
+            name.strip(), number=any(row[i].number or is_right_to_left(row[i].text) for row in body)
+        )
+        for i, name in enumerate(names)
+    ]
+    return grid_table([head], body, frame, caption)
+
+
+def grid_table(
+    head: Rows,
+    body: Rows,
+    data: pd.DataFrame,
+    caption: str = "",
+    legend: str = "",
+    facts: dict[str, Any] | None = None,
+) -> Display:
+    """`data` is the same content in the form that suits a CSV file."""
+    name = re.sub(r"\W+", "-", caption.lower())[:40].strip("-") or "table"
+    csv = "\ufeff" + data.to_csv(index=False, lineterminator="\n")  # Excel needs the mark for UTF-8
+    link = Markup('<a download="{}.{}" href="data:text/{};charset=utf-8,{}">{}</a>')
+    html = Markup(
+        '<figure class="table"><figcaption>{}</figcaption><div class="scroll" tabindex="0"><table>'
+        '<thead>{}</thead><tbody>{}</tbody></table></div><p class="legend">{} {} {}</p></figure>'
+    ).format(
+        isolate(caption),
+        html_rows(head, "th"),
+        html_rows(body, "td"),
+        legend,
+        link.format(name, "csv", "csv", quote(csv, safe=",/"), "CSV"),
+        link.format(name, "tex", "plain", quote(_latex(head, body), safe=",/"), "LaTeX"),
+    )
+    return Display(html, data.to_string(index=False), facts or {})
+
+
+def html_rows(rows: Rows, tag: str) -> Markup:
+    cells = (Markup().join(_html_cell(cell, tag) for cell in row) for row in rows)
+    return Markup().join(Markup("<tr>{}</tr>").format(row) for row in cells)
+
+
+def _html_cell(cell: Cell, tag: str) -> Markup:
+    content = isolate(cell.text) if cell.html is None else cell.html
+    if cell.bold:
+        content = Markup("<b>{}</b>").format(content)
+    if cell.note:
+        content += Markup("<small>{}</small>").format(isolate(cell.note))
+    attributes = ' class="number"' if cell.number else ' dir="rtl"' * is_right_to_left(cell.text)
+    if cell.span > 1:
+        attributes += f' colspan="{cell.span}"'
+    return Markup(f"<{tag}{attributes}>{{}}</{tag}>").format(content)
+
+
+def _cell(value: Any, decimals: int) -> Cell:
+    if isinstance(value, Display):
+        return Cell(value.text, html=value.html)
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return Cell()
+    if isinstance(value, Real) and not isinstance(value, bool):
+        places = 0 if isinstance(value, Integral) else decimals
+        return Cell(f"{value:,.{places}f}".replace("-", "−"), number=True)
+    return Cell(str(value))
+
+
+def _latex(head: Rows, body: Rows) -> str:
+    columns = "".join("r" if cell.number else "l" for cell in head[-1])
+    lines = [r"% \usepackage{booktabs}", rf"\begin{{tabular}}{{{columns}}}", r"\toprule"]
+    for rows, rule in (head, r"\midrule"), (body, r"\bottomrule"):
+        lines += [" & ".join(map(_latex_cell, row)) + r" \\" for row in rows] + [rule]
+    return "\n".join([*lines, r"\end{tabular}", ""])
+
+
+def _latex_cell(cell: Cell) -> str:
+    content = cell.text.translate(_LATEX_ESCAPES)
+    if cell.bold:
+        content = rf"\textbf{{{content}}}"
+    if cell.note:
+        content += rf" {{\scriptsize ({cell.note.translate(_LATEX_ESCAPES)})}}"
+    return rf"\multicolumn{{{cell.span}}}{{c}}{{{content}}}" if cell.span > 1 else content
