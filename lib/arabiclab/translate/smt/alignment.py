@@ -1,0 +1,53 @@
+"""Word alignment, by Thot's implementation of the eflomal sampler (Östling and Tiedemann 2016).
+
+The model is trained by Gibbs sampling in three stages: IBM Model 1, then with an HMM over jumps,
+then with fertility too. It gives each word at most one link, so it is run in both directions.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from thot.alignment import EflomalAlignmentModel
+
+from arabiclab.translate.smt.settings import SMTSettings
+from arabiclab.translate.smt.symmetrize import UNLINKED, symmetrize
+from arabiclab.translate.smt.vocabulary import Corpus
+
+MAX_TRAINING_WORDS = 1000  # in one sentence; Thot skips any of over 1,024
+
+
+def align(source: Corpus, target: Corpus, settings: SMTSettings, seed: int) -> np.ndarray:
+    """[links, 2]: a source and a target position. No sentence may be empty."""
+    with ThreadPoolExecutor(settings.threads) as pool:
+        target_of = pool.submit(_link_each_word, source, target, settings, seed)
+        source_of = pool.submit(_link_each_word, target, source, settings, seed)
+    return symmetrize(source.spans(), target.spans(), target_of.result(), source_of.result())
+
+
+def _link_each_word(side: Corpus, other: Corpus, settings: SMTSettings, seed: int) -> np.ndarray:
+    """For each position of `side`, the index of a word in the other sentence, or UNLINKED."""
+    model = EflomalAlignmentModel()
+    model.seed = seed % 2**32
+    model.deterministic = True
+    model.num_samplers = settings.alignment_samplers
+    model.emit_training_alignments = True
+    warm_up = max(2, settings.alignment_sweeps // 4)
+    model.set_iterations(warm_up, warm_up, settings.alignment_sweeps)
+
+    spans = side.spans()
+    for (start, end), (other_start, other_end) in zip(spans, other.spans(), strict=True):
+        # Numbers stand in for the words, some of which ("NULL") mean something to Thot.
+        model.add_sentence_pair(
+            list(map(str, other.tokens[other_start:other_end].tolist())),
+            list(map(str, side.tokens[start:end].tolist())),
+        )
+    model.start_training()
+    for _ in range(model.scheduled_iterations):
+        model.train()
+    model.end_training()
+
+    linked = np.full(len(side.tokens), UNLINKED, np.int32)
+    for number, (start, _) in enumerate(spans):
+        other_words, words = model.get_training_alignment(number)[1].to_numpy().nonzero()
+        linked[start + words] = other_words
+    return linked

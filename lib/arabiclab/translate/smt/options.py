@@ -1,0 +1,116 @@
+"""Translation options: all the ways to translate each span of one sentence, scored in advance."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+
+from arabiclab.translate.smt import features
+from arabiclab.translate.smt.language_model import LanguageModel, score_words
+from arabiclab.translate.smt.ngrams import EMPTY
+from arabiclab.translate.smt.phrase_scores import PAIR
+from arabiclab.translate.smt.phrase_table import PhraseTable
+from arabiclab.translate.smt.vocabulary import END, MARKERS, UNKNOWN
+
+# What the search needs of an option. Every score here is already weighted.
+OPTION = np.dtype(
+    [
+        ("start", "i4"),
+        ("end", "i4"),
+        ("length", "i4"),  # in target words
+        ("score", "f8"),  # of the features that need no context
+        ("estimate", "f8"),  # the same, plus the language model's score of the phrase by itself
+        ("before", "f8", 3),
+        ("after", "f8", 3),
+    ],
+    align=True,
+)
+
+
+class Options(NamedTuple):
+    """Sorted by span, then best first.
+
+    The first option is the empty beginning of every translation. The last translates one more
+    position after the source words into END, so that finishing is a step like any other.
+    """
+
+    scored: np.ndarray  # [options] of OPTION
+    features: np.ndarray  # [options, features], unweighted, with all six reordering scores
+    words: np.ndarray  # [options, longest], padded with UNKNOWN
+    lm_words: np.ndarray  # the same words, as the language model numbers them
+    new_words: dict[str, int]  # numbers for the copied words that the target vocabulary lacks
+
+
+class OptionFinder:
+    def __init__(self, table: PhraseTable, language_model: LanguageModel) -> None:
+        self.table, self.language_model = table, language_model
+        known = language_model.vocabulary.encode(table.target.vocabulary.ids)
+        self.lm_word = np.append(np.arange(MARKERS, dtype=np.int32), known)
+
+    def __call__(self, source: Sequence[str], weights: np.ndarray) -> Options:
+        starts, ends, pairs = self.table.match(source)
+        # A word with no translation of its own is copied, so every sentence can be translated.
+        copied = np.setdiff1d(np.arange(len(source)), starts[ends - starts == 1])
+        extra = slice(len(pairs), None)
+        copies = slice(len(pairs), -2)
+        starts = np.concatenate([starts, copied, [0, len(source)]])
+        ends = np.concatenate([ends, copied + 1, [0, len(source) + 1]])
+        pairs = np.append(pairs, np.zeros(len(copied) + 2, PAIR))
+        lengths = pairs["target_length"]
+        lengths[extra] = ends[extra] - starts[extra]
+
+        columns = np.arange(lengths.max())
+        words = self.table.target.tokens.take(pairs["target_start"][:, None] + columns, mode="clip")
+        words[columns >= lengths[:, None]] = UNKNOWN
+        words[-1, 0] = END
+        lm_words = self.lm_word[words]
+        copied_words = [source[position] for position in copied]
+        words[copies, 0], new_words = self._number(copied_words)
+        lm_words[copies, 0] = self.language_model.vocabulary.encode(copied_words)
+
+        values = np.zeros((len(pairs), len(weights)))
+        values[:, features.TABLE_SCORES] = pairs["scores"]
+        values[:-2, features.WORDS] = lengths[:-2]
+        values[:-2, features.PHRASES] = 1
+        values[copies, features.UNKNOWN_WORDS] = 1
+        values[:, features.BEFORE], values[:, features.AFTER] = pairs["before"], pairs["after"]
+        values[copies, features.BEFORE] = values[copies, features.AFTER] = COPY_ORIENTATIONS
+
+        scored = np.empty(len(pairs), OPTION)
+        scored["start"], scored["end"], scored["length"] = starts, ends, lengths
+        weighted = values * weights
+        scored["score"] = weighted[:, features.PHRASE].sum(axis=1)
+        scored["before"], scored["after"] = (
+            weighted[:, features.BEFORE],
+            weighted[:, features.AFTER],
+        )
+        lm = self.language_model
+        alone = _score_alone(lm.nodes, lm.last_words, lm_words, scored)
+        scored["estimate"] = scored["score"] + weights[features.LANGUAGE_MODEL] * alone
+
+        order = np.lexsort((-scored["estimate"], ends, starts))
+        return Options(scored.take(order), values[order], words[order], lm_words[order], new_words)
+
+    def _number(self, words: list[str]) -> tuple[list[int], dict[str, int]]:
+        vocabulary = self.table.target.vocabulary
+        new_words: dict[str, int] = {}
+        numbers = [
+            vocabulary.ids.get(word) or new_words.setdefault(word, len(vocabulary) + len(new_words))
+            for word in words
+        ]
+        return numbers, new_words
+
+
+COPY_ORIENTATIONS = np.log([0.6, 0.15, 0.25])
+
+
+@njit(cache=True, nogil=True)
+def _score_alone(
+    nodes: np.ndarray, last_words: np.ndarray, lm_words: np.ndarray, options: np.ndarray
+) -> np.ndarray:
+    scores = np.empty(len(options))
+    for number, option in enumerate(options):
+        words = lm_words[number, : option.length]
+        scores[number] = score_words(nodes, last_words, np.int64(EMPTY), words)[0]
+    return scores
