@@ -8,6 +8,7 @@ from arabiclab.data.sample.inflection import attach_clitics, conjugate, decline
 from arabiclab.data.sample.lexicon import load_lexicon
 from arabiclab.errors import InputError
 from arabiclab.text.arabic import simple_tokenize
+from arabiclab.text.schemes import detokenize
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +30,7 @@ def words_of(sentences):
         ("ألغى +ها", "ألغاها"),
         ("رفضوا +ه", "رفضوه"),
         ("وافق على +ها", "وافق عليها"),
-        ("رحب ب+ +ه", "رحب به"),
+        ("رحب ب +ه", "رحب به"),
     ],
 )
 def test_clitics_are_spelt_as_arabic_joins_them(segmented, written):
@@ -83,7 +84,7 @@ def test_a_seed_names_one_stream():
 def test_sentences_are_tokenized_and_their_segmentations_agree(sentences):
     for arabic, english, atb, d3 in sentences:
         assert " ".join(simple_tokenize(arabic)) == arabic
-        assert len(re.sub(r"\+ \+|\+ | \+", "", atb).split()) == len(arabic.split())
+        assert detokenize(d3) == arabic
         assert "ال+" not in atb.split()
         assert d3.replace("ال+ ", "ال") == atb
         assert re.fullmatch(r"[A-Z][\w.,-]*( [\w.,-]+)+[.?]", english, re.ASCII)

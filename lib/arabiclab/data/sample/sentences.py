@@ -169,7 +169,8 @@ class _Grammar:
             verb = event.arabic["past", _before_subject(doer)]
         that = "الذي" if noun.agreement == "m" else "التي"
         preposition = event.complements[0].preposition
-        it = f"{_spaced(preposition.arabic)} {PRONOUN_SUFFIX[noun.agreement]}"
+        host = preposition.arabic.removesuffix("+")  # before a pronoun, ب is the word: ب +ها
+        it = f"{_spaced(host)} {PRONOUN_SUFFIX[noun.agreement]}"
         return (
             f"{that} {verb}{it}{_spaced(doer.arabic)}",
             f"that {doer.english} {event.english['past']}{_spaced(preposition.english)}",
