@@ -1,5 +1,6 @@
 """Run a notebook through papermill, on this interpreter whatever kernel the notebook names."""
 
+import logging
 import re
 import sys
 from collections.abc import Mapping
@@ -10,6 +11,7 @@ import nbformat
 import papermill
 from jupyter_client.kernelspec import KernelSpec
 from jupyter_client.manager import AsyncKernelManager
+from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 
 from arabiclab.errors import InputError
@@ -63,3 +65,8 @@ def execute(
         if error.ename == InputError.__name__:
             raise InputError(error.evalue) from None
         raise NotebookError(re.sub(r"\x1b\[[\d;]*m", "", str(error))) from None
+    except DeadKernelError:
+        raise NotebookError("the notebook's kernel died; it may have run out of memory") from None
+    except KeyboardInterrupt:
+        logging.getLogger("asyncio").disabled = True  # it would print the abandoned cell at exit
+        raise

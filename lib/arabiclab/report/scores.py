@@ -70,7 +70,7 @@ def score_table(
         body.append([label, *(cells.get(column, Cell()) for column in columns)])
     legend = "Small figures are 95% bootstrap intervals; the highest score is in bold."
     if published:
-        legend += " † Quoted from the source named, not computed here."
+        legend += " †\u00a0Quoted from the source named, not computed here."
     facts = {"rows": rows, "quoted": published}
     head = _head("System", datasets, metrics)
     return grid_table(head, body, pd.DataFrame(rows + published), caption, legend, facts)
