@@ -214,7 +214,7 @@ def _reward_insertions(
 
 
 @njit(cache=True)
-def _insertions_at(graph: PhraseGraph, position: int) -> list[tuple[int, int]]:
+def _insertions_at(graph: PhraseGraph, position: int) -> list[tuple[np.int32, np.int32]]:
     """The sorted listings of the arcs that are numbered as the empty span at `position`."""
     nodes, number, arcs = graph.nodes, graph.number, graph.arcs
     listings = []
