@@ -7,10 +7,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
+
+class Shortlist(NamedTuple):
+    """What a step may give in place of a whole distribution: its best symbols, and the end."""
+
+    log_probabilities: Tensor  # [sentences, beams, listed]
+    symbols: Tensor
+
+
 Tensors = tuple[Tensor, ...]
 # (last symbols [sentences, beams], state, source) -> (log probabilities [sentences, beams,
 # vocabulary], new state, attention weights [sentences, beams, source length])
-Step = Callable[[Tensor, Tensors, Tensors], tuple[Tensor, Tensors, Tensor]]
+Step = Callable[[Tensor, Tensors, Tensors], tuple[Tensor | Shortlist, Tensors, Tensor]]
 
 
 class Hypothesis(NamedTuple):
@@ -46,16 +54,18 @@ def beam_search(
     trail = torch.zeros(int(limits.max()) + 1, count, width, 3, dtype=torch.int32, device=device)
 
     for time in range(len(trail)):
-        log_probabilities, state, weights = step(symbols, state, source)
+        predicted, state, weights = step(symbols, state, source)
+        if isinstance(predicted, Tensor):
+            everything = torch.arange(predicted.shape[-1], device=device)
+            predicted = Shortlist(predicted, everything.expand_as(predicted))
+        log_probabilities, listed = predicted
         if (full := limits[active] == time).any():
-            others = torch.arange(log_probabilities.shape[-1], device=device) != end
-            log_probabilities = log_probabilities.masked_fill(
-                full[:, None, None] & others, -torch.inf
-            )
+            too_long = full[:, None, None] & (listed != end)
+            log_probabilities = log_probabilities.masked_fill(too_long, -torch.inf)
         candidates = (scores[..., None] + log_probabilities).flatten(1)
         scores, chosen = candidates.topk(min(width, candidates.shape[1]))
-        parents = chosen // log_probabilities.shape[-1]
-        symbols = chosen % log_probabilities.shape[-1]
+        parents, places = chosen // listed.shape[-1], chosen % listed.shape[-1]
+        symbols = listed[torch.arange(len(active), device=device)[:, None], parents, places]
         attended = weights.argmax(-1).gather(1, parents)
         trail[time, active, : scores.shape[1]] = torch.stack([parents, symbols, attended], -1).int()
 

@@ -8,7 +8,7 @@ from arabiclab.settings import Settings
 
 
 class Hardware(Settings):
-    device: str = Field("auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
+    device: str = Field(default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
     precision: Literal["auto", "float32", "bfloat16"] = "auto"  # of a CPU's products in training
     threads: PositiveInt = 1  # each takes a share of every batch
 
@@ -19,10 +19,12 @@ class TrainingSettings(Settings):
     epochs: PositiveInt = 30
     batch_size: PositiveInt = 128  # examples
     learning_rate: PositiveFloat = 5e-4
-    beta1: float = Field(0.9, ge=0, lt=1)
-    beta2: float = Field(0.999, ge=0, lt=1)
+    beta1: float = Field(default=0.9, ge=0, lt=1)
+    beta2: float = Field(default=0.999, ge=0, lt=1)
     epsilon: PositiveFloat = 1e-8
     clip_norm: PositiveFloat = 10.0
     warmup_steps: NonNegativeInt = 0  # the rate rises from zero over these
-    decay_share: float = Field(0.0, ge=0, le=1)  # and falls to zero over this last part of training
+    decay_share: float = Field(
+        default=0.0, ge=0, le=1
+    )  # and falls to zero over this last part of training
     maximum_steps: PositiveInt | None = None

@@ -1,0 +1,198 @@
+"""The translator that users call: create, train, translate, save and load."""
+
+from collections.abc import Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from arabiclab.embeddings import WordVectors
+from arabiclab.errors import InputError, require_sentences
+from arabiclab.neural.batches import decoding_batches
+from arabiclab.neural.beam import Hypothesis, beam_search
+from arabiclab.neural.hardware import choose_device, choose_dtype
+from arabiclab.neural.settings import Hardware, TrainingSettings
+from arabiclab.neural.storage import load_tensors, save_tensors
+from arabiclab.neural.trainer import History, train
+from arabiclab.translate.nmt.network import Network
+from arabiclab.translate.nmt.objective import Objective
+from arabiclab.translate.nmt.settings import MAXIMUM_TOKENS, NMTSettings
+from arabiclab.translate.nmt.tuned import TunedSearch
+from arabiclab.translate.nmt.vocabulary import BOUNDARY, Vocabulary, copy_vectors
+
+FORMAT = ("neural translator", 1)
+DECODING_BATCH = 2500  # source words
+SHORTEST_COUNTED = 20  # words; a shorter sentence takes as much room in a batch, for its softmax
+PAUSES = frozenset(".!?؟;؛:,،")
+
+
+class Translation(NamedTuple):
+    text: str
+    score: float  # log probability
+    unknown: int  # source tokens outside the vocabulary
+    attended: list[int]  # for each output token, the position of a source token
+
+
+class NMT:
+    """Sentences are tokens with spaces between them, going in and coming out."""
+
+    def __init__(
+        self,
+        source: Vocabulary,
+        target: Vocabulary,
+        settings: NMTSettings,
+        hardware: Hardware = Hardware(),  # noqa: B008
+        seed: int = 1,
+    ) -> None:
+        self.source, self.target, self.settings = source, target, settings
+        self.hardware, self.device = hardware, choose_device(hardware)
+        self.on_cpu = self.device.type == "cpu"
+        self.dtype = choose_dtype(hardware) if self.on_cpu else torch.float32
+        with torch.random.fork_rng([]):
+            torch.manual_seed(seed)
+            self.network = Network(len(source), len(target), settings).to(self.device)
+
+    @classmethod
+    def create(
+        cls,
+        sources: Sequence[str],
+        targets: Sequence[str],
+        settings: NMTSettings,
+        source_vectors: WordVectors | None = None,
+        target_vectors: WordVectors | None = None,
+        hardware: Hardware = Hardware(),  # noqa: B008
+        seed: int = 1,
+    ) -> "NMT":
+        """An untrained model with the vocabularies of this corpus."""
+        sources, targets = _usable_pairs(sources, targets, "training")
+        source = Vocabulary.of(sources, settings.source_minimum_count)
+        target = Vocabulary.of(targets, settings.target_minimum_count)
+        model = cls(source, target, settings, hardware, seed)
+        if source_vectors:
+            copy_vectors(source_vectors, source, model.network.source_table.weight)
+        if target_vectors:
+            copy_vectors(target_vectors, target, model.network.target_table.weight)
+        # Start from the words' frequencies, which a short training would be slow to learn.
+        counts = 1 + np.bincount(target.encode(targets, end=True).values, minlength=len(target))
+        model.network.output.bias.detach().copy_(torch.from_numpy(np.log(counts / counts.mean())))
+        return model
+
+    def train(
+        self,
+        sources: Sequence[str],
+        targets: Sequence[str],
+        training: TrainingSettings,
+        dev: tuple[Sequence[str], Sequence[str]] | None = None,
+        seed: int = 1,
+        checkpoint: Path | None = None,
+    ) -> History:
+        """Train from the present weights, and keep the epoch that predicts most words of `dev`."""
+        objective = self._objective(*_usable_pairs(sources, targets, "training"))
+        return train(
+            self.network,
+            objective.loss,
+            np.column_stack([objective.sources.lengths, objective.targets.lengths]),
+            training,
+            seed=seed,
+            threads=self.hardware.threads if self.on_cpu else 1,
+            validate=self._objective(*_usable_pairs(*dev, "dev")).accuracy if dev else None,
+            checkpoint=checkpoint,
+        )
+
+    def _objective(self, sources: Sequence[str], targets: Sequence[str]) -> Objective:
+        encoded = self.source.encode(sources), self.target.encode(targets, end=True)
+        return Objective(self.network, self.dtype, *encoded)
+
+    def __call__(self, sentences: Sequence[str]) -> list[str]:
+        return [translation.text for translation in self.translate(sentences)]
+
+    def translate(self, sentences: Sequence[str]) -> list[Translation]:
+        require_sentences(sentences)
+        lines = [cut(line.split(), self.settings.longest_sentence) for line in sentences]
+        found = iter(self._search([" ".join(piece) for piece in chain.from_iterable(lines)]))
+        return [self._join(pieces, list(islice(found, len(pieces)))) for pieces in lines]
+
+    def _join(self, pieces: list[list[str]], hypotheses: list[Hypothesis]) -> Translation:
+        words, attended, score, start = [], [], 0.0, 0
+        for piece, hypothesis in zip(pieces, hypotheses, strict=True):
+            for number, position in zip(hypothesis.symbols, hypothesis.attended, strict=True):
+                words.append(self.target.word(number, unknown=piece[position]))
+                attended.append(start + position)
+            score += (
+                hypothesis.score * (len(hypothesis.symbols) + 1) ** self.settings.length_penalty
+            )
+            start += len(piece)
+        unknown = sum(word not in self.source for word in chain.from_iterable(pieces))
+        return Translation(" ".join(words), score, unknown, attended)
+
+    @torch.no_grad()
+    def _search(self, pieces: list[str]) -> list[Hypothesis]:
+        sources, found = self.source.encode(pieces), dict[int, Hypothesis]()
+        network = TunedSearch(self.network, self.dtype) if self.on_cpu else self.network
+        for rows in decoding_batches(sources.lengths.clip(SHORTEST_COUNTED), DECODING_BATCH):
+            source, lengths = (
+                torch.from_numpy(array).to(self.device)
+                for array in (sources.padded(rows), sources.lengths[rows])
+            )
+            hypotheses = beam_search(
+                network.step,
+                *network.encode(source, lengths),
+                limits=2 * lengths + 10,
+                width=self.settings.beam_width,
+                start=BOUNDARY,
+                end=BOUNDARY,
+                length_penalty=self.settings.length_penalty,
+            )
+            found.update(zip(rows.tolist(), hypotheses, strict=True))
+        return [found[row] for row in range(len(pieces))]
+
+    def save(self, path: str | Path) -> None:
+        words = {"source": self.source.words, "target": self.target.words}
+        weights = dict(self.network.named_parameters())  # a tied table appears once
+        save_tensors(path, weights, *FORMAT, settings=self.settings.model_dump(), **words)  # type: ignore[arg-type]
+
+    @classmethod
+    def load(cls, path: str | Path, hardware: Hardware = Hardware()) -> "NMT":  # noqa: B008
+        weights, saved = load_tensors(path, *FORMAT)
+        source, target = Vocabulary(saved["source"]), Vocabulary(saved["target"])
+        model = cls(source, target, NMTSettings(**saved["settings"]), hardware)
+        model.network.load_state_dict({"output.weight": weights["target_table.weight"]} | weights)
+        return model
+
+
+def cut(tokens: list[str], longest: int) -> list[list[str]]:
+    """Pieces of at most `longest` tokens, which end at punctuation where some is near."""
+    pieces, start = [], 0
+    while start < len(tokens):
+        end = start + longest
+        if end < len(tokens):
+            ends = range(end, start + longest // 2, -1)
+            end = next((place for place in ends if tokens[place - 1] in PAUSES), end)
+        pieces.append(tokens[start:end])
+        start = end
+    return pieces
+
+
+def _usable_pairs(
+    sources: Sequence[str], targets: Sequence[str], name: str
+) -> tuple[list[str], list[str]]:
+    """Without the pairs that have an empty side, from which nothing can be learned."""
+    require_sentences(sources, f"the {name} sources")
+    require_sentences(targets, f"the {name} targets")
+    if len(sources) != len(targets):
+        raise InputError(f"the {name} data has {len(sources)} sources but {len(targets)} targets")
+    kept = []
+    for number, pair in enumerate(zip(sources, targets, strict=True)):
+        shorter, longer = sorted(len(side.split()) for side in pair)
+        if longer > MAXIMUM_TOKENS:
+            raise InputError(
+                f"{name} pair {number + 1} has {longer} tokens, over the limit of "
+                f"{MAXIMUM_TOKENS}: split it into sentences"
+            )
+        if shorter:
+            kept.append(number)
+    if not kept:
+        raise InputError(f"the {name} data has no pair with words on both sides")
+    return [sources[number] for number in kept], [targets[number] for number in kept]
