@@ -1,8 +1,13 @@
+from itertools import islice
+
 import pytest
 
+from arabiclab.data.corpora import wikipedia_paragraphs
+from arabiclab.data.m2 import read_m2
 from arabiclab.errors import InputError
 from arabiclab.normalize.mle import MLE
 from arabiclab.normalize.speller import Speller
+from arabiclab.scoring.maxmatch import maxmatch
 
 CLEAN = [
     "ذهبت الطالبة إلى المدرسة في الصباح .",
@@ -59,3 +64,9 @@ def test_refuses_other_files_and_a_lone_string(speller, tmp_path):
     for function in (speller, Speller.train):
         with pytest.raises(InputError, match="one for each sentence"):
             function("جملة واحدة")
+
+
+def test_a_little_clean_text_is_enough_to_beat_madamira(real_data):
+    speller = Speller.train(islice(wikipedia_paragraphs(real_data("wikipedia")), 10_000))
+    gold = read_m2(next(real_data("qalb").rglob("QALB-2014-L1-Dev.m2")))
+    assert maxmatch(speller([sentence.source for sentence in gold]), gold).f1 > 52  # it has 45.4
