@@ -18,7 +18,7 @@ from arabiclab.translate.smt.vocabulary import END, START, UNKNOWN, Vocabulary
 
 LN_10 = math.log(10)
 MARKER_IDS = {"<unk>": UNKNOWN, "<s>": START, "</s>": END}
-MISSING_UNKNOWN = -100  # log10 probability of unknown words in a model without <unk>, as in KenLM
+LOG_ZERO = -100  # stands for minus infinity, and for unknown words in a model without <unk>
 # A word of the text that is spelt like a marker is written with one more backslash before it.
 _LIKE_MARKER = re.compile(r"\\*(<unk>|</?s>)")
 _FIELD = re.compile(r"[^ \t]+")
@@ -155,7 +155,7 @@ class _Reader:
                 raise self.error("the 1-grams must include <s> and </s>")
             if UNKNOWN not in words:
                 words.append(UNKNOWN)
-                logs.extend((MISSING_UNKNOWN, 0))
+                logs.extend((LOG_ZERO, 0))
                 lines.append(self.number)
         return np.reshape(words, (-1, order)), np.reshape(logs, (-1, 2)), np.array(lines)
 
@@ -164,9 +164,9 @@ class _Reader:
             logprob, backoff = map(float, [fields[0], *(fields[order + 1 :] or ["0"])])
         except ValueError:
             logprob = backoff = math.nan
-        if len(fields) <= order or not (-1e30 < logprob <= 0 and abs(backoff) < 1e30):
+        if len(fields) <= order or not (logprob <= 0 and abs(backoff) <= -LOG_ZERO):
             raise self.unexpected(f"a log probability, {order} word(s) and an optional backoff")
-        return logprob, backoff
+        return max(logprob, LOG_ZERO), backoff
 
     def _words(self, words: list[str]) -> list[int]:
         if len(words) == 1 and (word := words[0]) not in self.ids:

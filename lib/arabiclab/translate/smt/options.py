@@ -13,12 +13,15 @@ from arabiclab.translate.smt.phrase_scores import PAIR
 from arabiclab.translate.smt.phrase_table import PhraseTable
 from arabiclab.translate.smt.vocabulary import END, MARKERS, UNKNOWN
 
+COPY_ORIENTATIONS = np.log([0.6, 0.15, 0.25])  # a fixed guess: a copied word was never observed
+
 # What the search needs of an option. Every score here is already weighted.
 OPTION = np.dtype(
     [
         ("start", "i4"),
         ("end", "i4"),
         ("length", "i4"),  # in target words
+        ("has_next", "?"),  # whether the next option is for the same span
         ("score", "f8"),  # of the features that need no context
         ("estimate", "f8"),  # the same, plus the language model's score of the phrase by itself
         ("before", "f8", 3),
@@ -52,13 +55,14 @@ class OptionFinder:
         starts, ends, pairs = self.table.match(source)
         # A word with no translation of its own is copied, so every sentence can be translated.
         copied = np.setdiff1d(np.arange(len(source)), starts[ends - starts == 1])
-        extra = slice(len(pairs), None)
-        copies = slice(len(pairs), -2)
+        found, copies = len(pairs), slice(len(pairs), -2)
+
+        # Until they are sorted, the rows are: the table's pairs, the copies, the beginning, END.
         starts = np.concatenate([starts, copied, [0, len(source)]])
         ends = np.concatenate([ends, copied + 1, [0, len(source) + 1]])
         pairs = np.append(pairs, np.zeros(len(copied) + 2, PAIR))
         lengths = pairs["target_length"]
-        lengths[extra] = ends[extra] - starts[extra]
+        lengths[found:] = (ends - starts)[found:]
 
         columns = np.arange(lengths.max())
         words = self.table.target.tokens.take(pairs["target_start"][:, None] + columns, mode="clip")
@@ -69,28 +73,26 @@ class OptionFinder:
         words[copies, 0], new_words = self._number(copied_words)
         lm_words[copies, 0] = self.language_model.vocabulary.encode(copied_words)
 
-        values = np.zeros((len(pairs), len(weights)))
-        values[:, features.TABLE_SCORES] = pairs["scores"]
-        values[:-2, features.WORDS] = lengths[:-2]
-        values[:-2, features.PHRASES] = 1
-        values[copies, features.UNKNOWN_WORDS] = 1
-        values[:, features.BEFORE], values[:, features.AFTER] = pairs["before"], pairs["after"]
-        values[copies, features.BEFORE] = values[copies, features.AFTER] = COPY_ORIENTATIONS
-
+        values = _feature_values(pairs, copies)
         scored = np.empty(len(pairs), OPTION)
         scored["start"], scored["end"], scored["length"] = starts, ends, lengths
-        weighted = values * weights
-        scored["score"] = weighted[:, features.PHRASE].sum(axis=1)
-        scored["before"], scored["after"] = (
-            weighted[:, features.BEFORE],
-            weighted[:, features.AFTER],
-        )
-        lm = self.language_model
-        alone = _score_alone(lm.nodes, lm.last_words, lm_words, scored)
-        scored["estimate"] = scored["score"] + weights[features.LANGUAGE_MODEL] * alone
+        self._weigh(scored, values, lm_words, weights)
 
         order = np.lexsort((-scored["estimate"], ends, starts))
-        return Options(scored.take(order), values[order], words[order], lm_words[order], new_words)
+        scored = scored.take(order)
+        scored["has_next"] = np.append((np.diff(starts[order]) | np.diff(ends[order])) == 0, False)
+        return Options(scored, values[order], words[order], lm_words[order], new_words)
+
+    def _weigh(
+        self, scored: np.ndarray, values: np.ndarray, lm_words: np.ndarray, weights: np.ndarray
+    ) -> None:
+        weighted = values * weights
+        scored["score"] = weighted[:, features.PHRASE].sum(axis=1)
+        scored["before"] = weighted[:, features.BEFORE]
+        scored["after"] = weighted[:, features.AFTER]
+        model = self.language_model
+        alone = _score_alone(model.nodes, model.last_words, lm_words, scored)
+        scored["estimate"] = scored["score"] + weights[features.LANGUAGE_MODEL] * alone
 
     def _number(self, words: list[str]) -> tuple[list[int], dict[str, int]]:
         vocabulary = self.table.target.vocabulary
@@ -102,7 +104,15 @@ class OptionFinder:
         return numbers, new_words
 
 
-COPY_ORIENTATIONS = np.log([0.6, 0.15, 0.25])
+def _feature_values(pairs: np.ndarray, copies: slice) -> np.ndarray:
+    values = np.zeros((len(pairs), len(features.DEFAULT_WEIGHTS)))
+    values[:, features.TABLE_SCORES] = pairs["scores"]
+    values[:-2, features.WORDS] = pairs["target_length"][:-2]
+    values[:-2, features.PHRASES] = 1
+    values[:, features.BEFORE], values[:, features.AFTER] = pairs["before"], pairs["after"]
+    values[copies, features.BEFORE] = values[copies, features.AFTER] = COPY_ORIENTATIONS
+    values[copies, features.UNKNOWN_WORDS] = 1
+    return values
 
 
 @njit(cache=True, nogil=True)

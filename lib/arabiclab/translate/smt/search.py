@@ -19,6 +19,8 @@ from arabiclab.translate.smt.reordering import orientation
 from arabiclab.translate.smt.settings import SMTSettings
 from arabiclab.translate.smt.vocabulary import START
 
+Offer = tuple[float, int, int]  # minus the estimate (heapq pops the least), hypothesis, option
+
 NONE = 0  # hypothesis 0 is the empty translation, which is nobody's rival
 HYPOTHESIS = np.dtype(
     [
@@ -41,8 +43,8 @@ def search(
     scored = options.scored
     start, length = scored["start"], scored["end"] - scored["start"]
     # Options are sorted, so the first of each span is its best. Option 0 stands for "none".
-    leaders = np.flatnonzero(np.diff(start) | np.diff(length)) + 1
-    first_option = np.zeros((start[-1] + 1, length.max() + 1), np.int32)
+    leaders = np.flatnonzero(~scored["has_next"][:-1]) + 1
+    first_option = np.zeros((start[-1] + 1, length.max() + 1), np.int64)
     first_option[start[leaders], length[leaders]] = leaders
     best = np.where(first_option, scored["estimate"][first_option], -np.inf)
 
@@ -81,13 +83,14 @@ def _fill_stacks(
     distortion_limit: int,
     pop_limit: int,
 ) -> None:
+    """The loop at the end is the algorithm; the functions above it are its steps."""
     positions, lengths = first_option.shape
     sizes = np.zeros(positions + 1, np.int32)
     sizes[0] = built = 1
     # Chains of the hypotheses that end in the same option: only those can be recombined.
     latest, earlier = np.zeros(len(options), np.int32), np.zeros(len(hypotheses), np.int32)
 
-    def joined(previous: int, number: int | np.int32) -> float:
+    def joined(previous: int, number: int) -> float:
         """A hypothesis's score, plus the reordering scores of going on with an option."""
         last, option = options[hypotheses[previous].option], options[number]
         turn = orientation(last.start, last.end, option.start, option.end)
@@ -98,8 +101,8 @@ def _fill_stacks(
         """The future score, and the jump to the gap that is still to be paid for."""
         return future_score(future, gap, covered) + distortion_weight * abs(end - gap)
 
-    for stack in range(1, positions + 1):
-        queue = []  # heapq pops the smallest, so scores are negated
+    def offers(stack: int) -> list[Offer]:
+        queue = []
         for length in range(1, min(stack + 1, lengths)):
             for previous in stacks[stack - length, : sizes[stack - length]]:
                 old = hypotheses[previous]
@@ -116,31 +119,44 @@ def _fill_stacks(
                         hope = joined(previous, number) + options[number].estimate
                         queue.append((-hope - outlook(gap, covered, end), previous, number))
         heapq.heapify(queue)
+        return queue
 
-        first, winners = built, []
+    def pop(queue: list[Offer]) -> tuple[int, int]:
+        cost, previous, number = queue[0]
+        if options[number].has_next:
+            cost += joined(previous, number) + options[number].estimate
+            cost -= joined(previous, number + 1) + options[number + 1].estimate
+            heapq.heapreplace(queue, (cost, previous, number + 1))
+        else:
+            heapq.heappop(queue)
+        return previous, number
+
+    def extend(previous: int, number: int, new: np.record) -> None:
+        old, option = hypotheses[previous], options[number]
+        words = lm_words[number, : option.length]
+        new.lm_score, new.lm_state = score_words(nodes, last_words, np.int64(old.lm_state), words)
+        new.score = joined(previous, number) + option.score + lm_weight * new.lm_score
+        new.previous, new.option = previous, number
+        new.gap, new.covered = cover(old.gap, old.covered, option.start, option.end)
+
+    def keep_best(stack: int, winners: list[int]) -> None:
+        ranked = []
+        for winner in winners:
+            new = hypotheses[winner]
+            hope = new.score + outlook(new.gap, new.covered, options[new.option].end)
+            ranked.append((-hope, winner))
+        heapq.heapify(ranked)
+        sizes[stack] = min(len(ranked), stacks.shape[1])
+        for rank in range(sizes[stack]):
+            stacks[stack, rank] = heapq.heappop(ranked)[1]
+
+    for stack in range(1, positions + 1):
+        queue, first, winners = offers(stack), built, []
         while queue and built < first + pop_limit:
-            cost, previous, number = queue[0]
-            old, option, new = hypotheses[previous], options[number], hypotheses[built]
-            following = np.int32(min(number + 1, len(options) - 1))
-            if number < following and (
-                options[following].start == option.start and options[following].end == option.end
-            ):
-                cost += joined(previous, number) + option.estimate
-                cost -= joined(previous, following) + options[following].estimate
-                heapq.heapreplace(queue, (cost, previous, following))
-            else:
-                heapq.heappop(queue)
-
-            words = lm_words[number, : option.length]
-            new.lm_score, new.lm_state = score_words(
-                nodes, last_words, np.int64(old.lm_state), words
-            )
-            new.score = joined(previous, number) + option.score + lm_weight * new.lm_score
-            new.previous, new.option = previous, number
-            new.gap, new.covered = cover(old.gap, old.covered, option.start, option.end)
-
+            previous, number = pop(queue)
+            extend(previous, number, hypotheses[built])
             twin = latest[number]
-            while twin >= first and not _same_future(hypotheses[twin], new):
+            while twin >= first and not _same_future(hypotheses[twin], hypotheses[built]):
                 twin = earlier[twin]
             if twin >= first:
                 _recombine(hypotheses, twin, built)
@@ -148,16 +164,7 @@ def _fill_stacks(
                 earlier[built], latest[number] = latest[number], built
                 winners.append(built)
             built += 1
-
-        ranked = []
-        for winner in winners:
-            new = hypotheses[winner]
-            hope = new.score + outlook(new.gap, new.covered, options[new.option].end)
-            ranked.append((-hope, np.int32(winner), new.option))
-        heapq.heapify(ranked)
-        sizes[stack] = min(len(ranked), stacks.shape[1])
-        for rank in range(sizes[stack]):
-            stacks[stack, rank] = heapq.heappop(ranked)[1]
+        keep_best(stack, winners)
 
 
 @njit(cache=True, nogil=True, inline="always")

@@ -7,18 +7,19 @@ class SMTSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     # Training the phrase table
-    alignment_samplers: int = Field(default=1, ge=1, le=16)
-    alignment_sweeps: int = Field(default=12, ge=1, le=1000)
+    alignment_samplers: int = Field(default=3, ge=1, le=16)
+    alignment_effort: float = Field(default=0.33, gt=0, le=10)  # 1 is eflomal's own schedule
+    alignment_stem: int = Field(default=5, ge=1, le=1000)  # letters of a target word that count
     max_phrase_length: int = Field(default=8, ge=1, le=20)
     translations_per_phrase: int = Field(default=30, ge=1, le=1000)
 
     # Decoding
     distortion_limit: int = Field(default=6, ge=0, le=30)
-    stack_size: int = Field(default=50, ge=1, le=10_000)
-    pop_limit: int = Field(default=300, ge=1, le=100_000)
+    stack_size: int = Field(default=80, ge=1, le=10_000)
+    pop_limit: int = Field(default=400, ge=1, le=10_000)
 
     # Tuning
-    tuning_rounds: int = Field(default=4, ge=0, le=100)
+    tuning_rounds: int = Field(default=3, ge=0, le=100)
     tuning_nbest: int = Field(default=100, ge=2, le=1000)
 
-    threads: int = Field(default=1, ge=1, le=256)  # never changes a result
+    threads: int = Field(default=1, ge=1, le=256)  # for decoding; never changes a result

@@ -18,7 +18,7 @@ ORDER = 4
 MATCHED, PROPOSED, LENGTH, REFERENCE_LENGTH = slice(0, ORDER), slice(ORDER, -1), ORDER, -1
 
 SHARPNESS = 4.0  # of the softmax
-PULL = 0.02  # towards the weights that made the lists, beyond which they tell little
+PULL = 0.1  # towards the weights that made the lists, beyond which they tell little
 STEPS, BATCH, RATE = 200, 128, 0.02
 
 
@@ -63,7 +63,7 @@ def bleu(statistics: np.ndarray) -> float:
 def bleu_statistics(
     candidates: Candidates, references: Sequence[str], vocabulary: Vocabulary
 ) -> np.ndarray:
-    """[candidates, 9]. Counted on word numbers, since tuning scores some 300,000 candidates."""
+    """[candidates, 9]. Counted on word numbers, since tuning scores candidates by the 100,000."""
     lengths = np.array([len(words) for words in candidates.words])
     words, ends = np.concatenate(candidates.words), lengths.cumsum()
     matched = np.zeros((len(words), ORDER), np.bool_)
