@@ -25,14 +25,14 @@ Cost = tuple[float, ...]  # CPU seconds, wall seconds and peak gigabytes
 Times = dict[str, Cost]
 
 OUR_IMPORTS = """
-import sys
+import json, sys
 from arabiclab.data.lines import read_lines
 from arabiclab.translate.smt.language_model import LanguageModel
 from arabiclab.translate.smt.phrase_table import PhraseTable
 from arabiclab.translate.smt.settings import SMTSettings
 from arabiclab.translate.smt.system import SMT
 read = lambda name: read_lines(f"{sys.argv[1]}/{name}")
-settings = SMTSettings(threads=int(sys.argv[2]))
+settings = SMTSettings(threads=int(sys.argv[2]), **json.loads(sys.argv[3]))
 models = lambda: (PhraseTable.load("ours.table"), LanguageModel.load("ours.lm"))
 """
 OUR_TRAINING = {
@@ -79,7 +79,7 @@ def enlarge(data: Path, folder: Path, copies: int) -> Path:
 
 def time_ours(args: argparse.Namespace) -> Times:
     def python(code: str, output: str) -> Cost:
-        command = [sys.executable, "-c", OUR_IMPORTS + code, args.data, args.threads]
+        command = [sys.executable, "-c", OUR_IMPORTS + code, args.data, args.threads, args.settings]
         return run(command, args.work, output)
 
     times = {step: python(code, f"ours {step}.log") for step, code in OUR_TRAINING.items()}
@@ -137,6 +137,7 @@ def main() -> None:
     parser.add_argument("--work", type=folder, required=True)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--copies", type=int, default=1, help="of the training text")
+    parser.add_argument("--settings", default="{}", help="changes to SMTSettings, as JSON")
     args = parser.parse_args()
     if bool(args.moses) != bool(args.mgiza):
         parser.error("--moses and --mgiza go together")

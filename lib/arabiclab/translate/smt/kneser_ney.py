@@ -42,10 +42,10 @@ def interpolate(
     counts: np.ndarray, contexts: np.ndarray, discounts: np.ndarray, lower: np.ndarray | float
 ) -> tuple[np.ndarray, np.ndarray]:
     """The formula above: each event's probability, and the backoff of its context."""
-    taken = discounts[np.minimum(counts, 3)]
-    totals = np.bincount(contexts, counts)[contexts]
-    backoff = np.bincount(contexts, taken)[contexts] / totals
-    return (counts - taken) / totals + backoff * lower, backoff
+    taken = discounts.astype(np.float32)[np.minimum(counts, 3)]
+    totals = np.bincount(contexts, counts).astype(np.float32)[contexts]
+    backoff = np.bincount(contexts, taken).astype(np.float32)[contexts] / totals
+    return (counts.astype(np.float32) - taken) / totals + backoff * lower, backoff
 
 
 def estimate(corpus: Corpus, order: int) -> NGrams:

@@ -11,14 +11,15 @@ from arabiclab.translate.smt.lexical import running_log_weights
 from arabiclab.translate.smt.ngrams import last_word_of, number_ngrams, pack, prefix_of
 from arabiclab.translate.smt.vocabulary import Corpus
 
-# The target phrase is kept as one of the places where it occurs in the corpus. Scores are logs.
+# The target phrase is kept as one of the places where it occurs in the corpus.
+# Scores are logs, in half precision: there are about four pairs for every token of the corpus.
 PAIR = np.dtype(
     [
         ("target_start", "i4"),
-        ("target_length", "i4"),
-        ("scores", "f4", 4),
-        ("before", "f4", 3),
-        ("after", "f4", 3),
+        ("target_length", "i2"),
+        ("scores", "f2", 4),
+        ("before", "f2", 3),
+        ("after", "f2", 3),
     ]
 )
 INVERSE_PHRASE, INVERSE_LEXICAL, DIRECT_PHRASE, DIRECT_LEXICAL = range(4)  # Moses' order
@@ -31,19 +32,19 @@ def score_phrases(
 
     Working through one length at a time keeps the peak of memory near the size of the result.
     """
-    levels = list(_distinct_pairs(source, target, links, max_length))
-    counts = np.concatenate([counts for _, _, counts, _ in levels])
-    sources = np.concatenate([prefix_of(phrases) for _, phrases, _, _ in levels])
-    targets = np.concatenate([last_word_of(phrases) for _, phrases, _, _ in levels])
+    levels = _distinct_pairs(source, target, links, max_length)
+    keys, pairs, *columns = map(list, zip(*levels, strict=True))
+    sources, targets, counts = map(np.concatenate, columns)
+    del columns
     inverse = _smoothed_logprob(counts, sources, given=targets)
     direct = _smoothed_logprob(counts, targets, given=sources)
     done = 0
-    while levels:
-        keys, _, _, pairs = levels.pop(0)
-        level = slice(done, done := done + len(pairs))
-        pairs["scores"][:, INVERSE_PHRASE] = inverse[level]
-        pairs["scores"][:, DIRECT_PHRASE] = direct[level]
-        yield keys, sources[level], pairs
+    while pairs:  # handing each length over frees it
+        level = slice(done, done + len(pairs[0]))
+        pairs[0]["scores"][:, INVERSE_PHRASE] = inverse[level]
+        pairs[0]["scores"][:, DIRECT_PHRASE] = direct[level]
+        yield keys.pop(0), sources[level], pairs.pop(0)
+        done = level.stop
 
 
 def _smoothed_logprob(counts: np.ndarray, phrases: np.ndarray, given: np.ndarray) -> np.ndarray:
@@ -56,13 +57,13 @@ def _smoothed_logprob(counts: np.ndarray, phrases: np.ndarray, given: np.ndarray
     probability, _ = interpolate(
         counts, given, FIXED_DISCOUNTS if discounts is None else discounts, partners
     )
-    return np.log(probability, dtype=np.float32)
+    return np.log(probability).astype(np.float16)
 
 
 def _distinct_pairs(
     source: Corpus, target: Corpus, links: np.ndarray, max_length: int
-) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]]:
-    """For each source length: its n-gram keys, and each pair's two n-grams, count and PAIR."""
+) -> Iterator[tuple[np.ndarray, ...]]:
+    """For each source length: its n-gram keys, then each pair's PAIR, two n-grams and count."""
     in_source, in_target = links.T
     source_reach = Reach.of(len(source.tokens), in_source, in_target)
     target_reach = Reach.of(len(target.tokens), in_target, in_source)
@@ -98,4 +99,4 @@ def _distinct_pairs(
         before, after = reordering.observe(link_keys, spans, length)
         pairs["before"] = reordering.log_probabilities(pair, before, len(pairs))
         pairs["after"] = reordering.log_probabilities(pair, after, len(pairs))
-        yield keys, phrases, counts.astype(np.int32), pairs
+        yield keys, pairs, prefix_of(phrases), last_word_of(phrases), counts.astype(np.int32)

@@ -14,7 +14,7 @@ from arabiclab.translate.smt.phrase_scores import PAIR, score_phrases
 from arabiclab.translate.smt.settings import SMTSettings
 from arabiclab.translate.smt.vocabulary import Corpus, Vocabulary
 
-FORMAT = "arabiclab phrase table 1"
+FORMAT = "arabiclab phrase table 2"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,15 +45,16 @@ class PhraseTable:
         """`links` is [links, 2] of int32: a source and a target position."""
         all_keys, all_ngrams, all_pairs = [], [], []
         for keys, ngrams, pairs in score_phrases(source, target, links, settings.max_phrase_length):
-            best_first = np.lexsort((-pairs["scores"].sum(axis=1), ngrams))
+            best_first = np.lexsort((-pairs["scores"].sum(axis=1, dtype=np.float32), ngrams))
             rank = np.arange(len(ngrams)) - ngrams.searchsorted(ngrams)  # `ngrams` is sorted
             kept = best_first[rank < settings.translations_per_phrase]
             all_keys.append(keys)
             all_ngrams.append(ngrams[kept])
             all_pairs.append(pairs[kept])
         keys = np.concatenate(all_keys)
-        sizes = np.bincount(np.concatenate(all_ngrams) + 1, minlength=len(keys) + 1)
-        return cls(source.vocabulary, keys, sizes.cumsum(), np.concatenate(all_pairs), target)
+        first_pair = np.bincount(np.concatenate(all_ngrams) + 1, minlength=len(keys) + 1)
+        first_pair.cumsum(out=first_pair)
+        return cls(source.vocabulary, keys, first_pair, np.concatenate(all_pairs), target)
 
     def match(self, words: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Every pair that translates a span of `words`: its start, its end and its PAIR."""
@@ -78,7 +79,9 @@ class PhraseTable:
         found = {}
         for pair in pairs[ends - starts == len(words)]:
             tokens = self.target.tokens[pair["target_start"] :][: pair["target_length"]]
-            found[" ".join(spellings[token] for token in tokens)] = np.exp(pair["scores"]).tolist()
+            found[" ".join(spellings[token] for token in tokens)] = np.exp(
+                pair["scores"], dtype=float
+            ).tolist()
         return found
 
     def save(self, path: str | Path) -> None:
