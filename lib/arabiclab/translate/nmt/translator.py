@@ -1,6 +1,7 @@
 """The translator that users call: create, train, translate, save and load."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from arabiclab.neural.hardware import choose_device, choose_dtype
 from arabiclab.neural.settings import Hardware, TrainingSettings
 from arabiclab.neural.storage import load_tensors, save_tensors
 from arabiclab.neural.trainer import History, train
+from arabiclab.translate.nmt.guidance import aligned_positions
 from arabiclab.translate.nmt.network import Network
 from arabiclab.translate.nmt.objective import Objective
 from arabiclab.translate.nmt.settings import MAXIMUM_TOKENS, NMTSettings
@@ -89,7 +91,12 @@ class NMT:
         checkpoint: Path | None = None,
     ) -> History:
         """Train from the present weights, and keep the epoch that predicts most words of `dev`."""
-        objective = self._objective(*_usable_pairs(sources, targets, "training"))
+        sources, targets = _usable_pairs(sources, targets, "training")
+        validate = self._objective(*_usable_pairs(*dev, "dev")).accuracy if dev else None
+        objective = self._objective(sources, targets)
+        if self.settings.guidance:
+            positions = aligned_positions(sources, targets, seed)
+            objective.aligned = objective.targets._replace(values=positions)
         return train(
             self.network,
             objective.loss,
@@ -97,7 +104,7 @@ class NMT:
             training,
             seed=seed,
             threads=self.hardware.threads if self.on_cpu else 1,
-            validate=self._objective(*_usable_pairs(*dev, "dev")).accuracy if dev else None,
+            validate=validate,
             checkpoint=checkpoint,
         )
 
@@ -127,16 +134,17 @@ class NMT:
         unknown = sum(word not in self.source for word in chain.from_iterable(pieces))
         return Translation(" ".join(words), score, unknown, attended)
 
-    @torch.no_grad()
     def _search(self, pieces: list[str]) -> list[Hypothesis]:
-        sources, found = self.source.encode(pieces), dict[int, Hypothesis]()
+        sources, threads = self.source.encode(pieces), self.hardware.threads if self.on_cpu else 1
         network = TunedSearch(self.network, self.dtype) if self.on_cpu else self.network
-        for rows in decoding_batches(sources.lengths.clip(SHORTEST_COUNTED), DECODING_BATCH):
+
+        @torch.no_grad()
+        def search(rows: np.ndarray) -> list[Hypothesis]:
             source, lengths = (
                 torch.from_numpy(array).to(self.device)
                 for array in (sources.padded(rows), sources.lengths[rows])
             )
-            hypotheses = beam_search(
+            return beam_search(
                 network.step,
                 *network.encode(source, lengths),
                 limits=2 * lengths + 10,
@@ -145,7 +153,11 @@ class NMT:
                 end=BOUNDARY,
                 length_penalty=self.settings.length_penalty,
             )
-            found.update(zip(rows.tolist(), hypotheses, strict=True))
+
+        batches = decoding_batches(sources.lengths.clip(SHORTEST_COUNTED), DECODING_BATCH)
+        shares = [s for rows in batches for s in np.array_split(rows, min(threads, len(rows)))]
+        with ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            found = dict(zip(chain(*shares), chain(*pool.map(search, shares)), strict=True))
         return [found[row] for row in range(len(pieces))]
 
     def save(self, path: str | Path) -> None:
