@@ -15,6 +15,7 @@ from arabiclab.text.arabic import (
 MINIMUM_WORDS = 8
 MINIMUM_ARABIC_SHARE = 0.9
 LONGEST_CLAUSE = 14  # words
+FEWEST_COMMAS = 0.06  # for each token
 LONGEST_PASSAGE = 600  # characters
 
 _PLAIN_PUNCTUATION = str.maketrans("«»“”—–,;?", '""""--،؛؟')
@@ -26,7 +27,7 @@ _FOOTNOTE_NUMBER = re.compile(r"\n[٠-٩]+\n")
 _OLD_HAMZA_SEAT = re.compile(f"(?<=[{LETTERS}])(?<![يو])[ءئ](?=و)")
 _DETACHED_AND = re.compile(f"(?<!\\S)و (?=[{LETTERS}])")
 # Spellings that no careful writer leaves in: a word with no hamza on its alif, a ha for a ta
-# marbuta, a swapped final ya. One of them marks the paragraph as unedited.
+# marbuta, a swapped final ya. One of them marks a passage as unedited.
 _CARELESS = re.compile(
     r"(?<!\S)(?:فى|الي|احد|لان|و?(?:الى|ان|انه|انها|او|اي|اى|أى|اذا|اذ|اما|ايضا|اكثر|اكبر|اول"
     r"|اخرى|اخري|أخري|اصبح|اصبحت|اثناء|لانه|الا|اليه|التى|الذى|حتي|هى|الاول|الاولى|الان|الاخرى"
@@ -41,13 +42,17 @@ def _tokenize_chunk(chunk: str) -> str:
     return " ".join(simple_tokenize(_OLD_HAMZA_SEAT.sub("ؤ", plain).replace("…", "...")))
 
 
+def tokenize_prose(text: str) -> str:
+    """Without diacritics, and with one form of each letter and mark."""
+    return " ".join(filter(None, map(_tokenize_chunk, text.split())))
+
+
 def _prose(paragraphs: Iterable[str]) -> Iterator[str]:
     """Tokenize; leave out headings, verse, lists and passages that are largely not Arabic."""
     for paragraph in paragraphs:
-        chunks = paragraph.split()
-        if len(chunks) < MINIMUM_WORDS:
+        if len(paragraph.split(maxsplit=MINIMUM_WORDS)) < MINIMUM_WORDS:
             continue
-        line = " ".join(filter(None, map(_tokenize_chunk, chunks)))
+        line = tokenize_prose(paragraph)
         foreign = len(_NOT_ARABIC.findall(line))
         if line.endswith((".", "؟", "!", '"')) and foreign <= (1 - MINIMUM_ARABIC_SHARE) * len(
             line
@@ -67,19 +72,20 @@ def wikipedia_paragraphs(folder: Path) -> Iterator[str]:
         yield from _prose(line for line in lines if not line.startswith("<"))
 
 
-def is_carefully_spelt(paragraph: str) -> bool:
-    """Whether a paragraph is free of the commonest slips, and so fit to be a correct target."""
-    return _CARELESS.search(paragraph) is None
-
-
 def passages(paragraphs: Iterable[str]) -> Iterator[str]:
-    """Runs of whole sentences, about as long as a reader's comment, that can serve as targets.
+    """Tokenized paragraphs cut into runs of whole sentences, as long as a reader's comment."""
+    return (passage.strip() for line in paragraphs for passage in _PASSAGE.findall(line))
 
-    A corrector learns to restore only the commas that its targets have, so text with long
-    unpunctuated stretches is left out.
+
+def is_fit_target(passage: str) -> bool:
+    """Whether a passage is spelt and punctuated with enough care to count as correct.
+
+    A corrector learns to restore only the commas that its targets have.
     """
-    for paragraph in filter(is_carefully_spelt, paragraphs):
-        for passage in _PASSAGE.findall(paragraph):
-            longest = max(clause.count(" ") - 1 for clause in _CLAUSE_END.split(passage))
-            if longest <= LONGEST_CLAUSE and len(passage) <= LONGEST_PASSAGE:
-                yield passage.strip()
+    longest = max(clause.count(" ") - 1 for clause in _CLAUSE_END.split(passage))
+    return (
+        longest <= LONGEST_CLAUSE
+        and passage.count("،") >= FEWEST_COMMAS * passage.count(" ")
+        and len(passage) <= LONGEST_PASSAGE
+        and not _CARELESS.search(passage)
+    )

@@ -2,7 +2,8 @@
 
 import gzip
 import io
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import IO
 
@@ -38,7 +39,7 @@ def iter_lines(path: str | Path, encoding: str = "utf-8") -> Iterator[str]:
         with path.open("rb") as raw:
             stream: IO[bytes] = gzip.open(raw) if path.suffix == ".gz" else raw  # type: ignore[assignment]  # noqa: SIM115
             yield from decode_lines(stream, str(path), encoding)
-    except (OSError, EOFError) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise InputError(
             f"cannot read {path}: {getattr(error, 'strerror', None) or error}"
         ) from None
@@ -55,3 +56,8 @@ def read_aligned(*paths: str | Path, encoding: str = "utf-8") -> list[list[str]]
         if len(lines) != len(files[0]):
             raise InputError(f"{paths[0]} has {len(files[0])} lines but {path} has {len(lines)}")
     return files
+
+
+def write_lines(path: str | Path, lines: Iterable[str]) -> None:
+    with Path(path).open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)

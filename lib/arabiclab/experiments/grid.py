@@ -28,6 +28,12 @@ _MOST_BUILDS = 3  # of one run in one call: more means that something keeps spoi
 _WORKER_ENVIRONMENT = {
     f"{library}_NUM_THREADS": "1" for library in ("OMP", "MKL", "OPENBLAS", "NUMBA", "RAYON")
 } | {"PYTHONHASHSEED": "0", "PYTHONUNBUFFERED": "1", "TQDM_MININTERVAL": "3"}
+# glibc would hand each batch's buffers back to the system, and pay page faults to reuse them.
+_WORKER_ENVIRONMENT |= {
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(512 << 20),
+}
 
 
 def compute(runs: Iterable[Run], workers: int | None = None) -> list[Path]:
@@ -132,7 +138,7 @@ def _executor(workers: int) -> Iterator[Submit]:
         yield _build_here
         return
     # loky replaces a worker that has grown, which is all to the good after a training.
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+    warnings.filterwarnings("ignore", "A worker (stopped|was restarted) while some jobs")
     pool = loky.ProcessPoolExecutor(
         workers, initializer=_start_worker, initargs=(os.getpid(),), env=_WORKER_ENVIRONMENT
     )

@@ -86,7 +86,7 @@ class GRUTape:
     def __init__(
         self, weight: Tensor, bias: Tensor, initial: Tensor, live: np.ndarray, reverse: bool = False
     ) -> None:
-        """weight [3 width, width]; initial [batch, width]; live [steps, batch], false if padding."""
+        """weight [3 width, width]; initial [batch, width]; live [steps, batch]: not padding."""
         (steps, batch), width = live.shape, weight.shape[1]
         self.weight, self.transposed = weight, weight.T.contiguous()
         self.bias, self.live = raw(bias).reshape(3, width), live

@@ -51,6 +51,7 @@ def draw_chance(
 class Network(nn.Module):
     def __init__(self, symbols: int, word_width: int, settings: Seq2SeqSettings) -> None:
         super().__init__()
+        self.vector_scale = settings.vector_scale
         narrow, width = settings.character_width, settings.hidden_width
         self.characters = nn.Embedding(symbols, narrow)
         self.whitespace = nn.Parameter(torch.empty(1, word_width), requires_grad=word_width > 0)
@@ -66,7 +67,7 @@ class Network(nn.Module):
 
     def word_table(self, source: Source) -> Tensor:
         """Row zero stands for white space, and for every word that has no vector."""
-        return torch.cat([self.whitespace, source.vectors])
+        return torch.cat([self.whitespace, source.vectors * self.vector_scale])
 
     def encode(self, source: Source, dropout: Tensor | tuple[int, int] = (1, 1)) -> Tensors:
         """The memory [batch, steps, width] and its padding mask."""

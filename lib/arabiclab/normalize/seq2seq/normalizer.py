@@ -1,7 +1,7 @@
 """The normalizer that users call: train, correct sentences, save and load."""
 
 import random
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import chain, islice, starmap
 from pathlib import Path
@@ -63,7 +63,6 @@ class Seq2Seq:
         training: TrainingSettings,
         seed: int = 1,
         checkpoint: Path | None = None,
-        validate: Callable[[], float] | None = None,
     ) -> History:
         """Train from the present weights, so that a second call fine-tunes."""
         pairs = self._training_pairs(sentences, seed)
@@ -98,7 +97,6 @@ class Seq2Seq:
             training,
             seed=seed,
             threads=self.hardware.threads if on_cpu else 1,
-            validate=validate,
             checkpoint=checkpoint,
         )
 

@@ -1,6 +1,6 @@
 """The model's sizes. Importing this does not import torch."""
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from arabiclab.settings import Settings
 
@@ -10,6 +10,7 @@ class Seq2SeqSettings(Settings):
 
     character_width: PositiveInt = 128
     hidden_width: PositiveInt = 256
+    vector_scale: PositiveFloat = 1.0  # word vectors as large as the characters' are used sooner
     dropout: float = Field(0.1, ge=0, lt=1)
     sampling: float = Field(0.35, ge=0, le=1)  # how often the decoder is fed its own guess
     # The weight of a second loss that shows attention where to look. It only saves time.

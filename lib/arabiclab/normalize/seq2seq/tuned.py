@@ -1,4 +1,4 @@
-"""`Network.forward` again, tuned for a CPU. The tests hold its results and gradients equal to it."""
+"""`Network.forward` again, tuned for a CPU. Tests hold the two equal, gradients included."""
 
 from typing import Any
 
@@ -46,6 +46,7 @@ def _encode(network: Network, source: Source, dropout: Tensor) -> Tensor:
     live = (source.characters != PAD).numpy()
     rows = torch.stack([source.characters, source.words + len(symbols)], -1).numpy()
     words = network.word_table(source).to(dtype)
+    words = F.pad(words, (0, 0, 0, -len(words) % 64))  # torch compiles a product for each new shape
 
     def direction(suffix: str) -> Tensor:
         weight, bias, recurrent, recurrent_bias = (

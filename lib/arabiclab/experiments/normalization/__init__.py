@@ -1,0 +1,1 @@
+"""The experiments of Watson, Zalmout and Habash (2018)."""

@@ -1,0 +1,57 @@
+"""Profiles: the data and the settings with which the notebooks run."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from arabiclab.errors import InputError
+from arabiclab.experiments.locations import project_folder, shipped_folder
+from arabiclab.experiments.normalization.profile import NormalizationProfile
+from arabiclab.experiments.params_file import merged, place_of, read_params
+from arabiclab.neural.settings import Hardware
+from arabiclab.settings import Settings
+
+
+class Profile(Settings):
+    format: Literal[1] = 1
+    name: str
+    note: str = ""  # stands at the top of every page
+    hardware: Hardware = Hardware()
+    normalization: NormalizationProfile
+
+
+def load_profile(name: str | Path) -> Profile:
+    """`name` is that of a file in `params/`, or the path of a YAML file."""
+    path = _find(name, Path())
+    params = _with_ancestors(path, ())
+    try:
+        return Profile.model_validate(params | {"name": path.stem})
+    except ValidationError as errors:
+        # A misspelt name also makes the right one look missing, so it is reported first.
+        error = min(errors.errors(), key=lambda error: error["type"] != "extra_forbidden")
+        setting = ".".join(map(str, error["loc"]))
+        problem = "no such setting" if error["type"] == "extra_forbidden" else error["msg"]
+        place = place_of(params, error["loc"]) or path
+        raise InputError(f"{place}: {setting}: {problem.removeprefix('Value error, ')}") from None
+
+
+def _find(name: str | Path, beside: Path) -> Path:
+    folders = project_folder("params"), shipped_folder("params")
+    named = (folder / f"{name}.yaml" for folder in folders)
+    for path in (beside / Path(name).expanduser(), *named):
+        if path.is_file():
+            return path.resolve()
+    known = ", ".join(sorted({path.stem for folder in folders for path in folder.glob("*.yaml")}))
+    raise InputError(
+        f"there is no profile {str(name)!r}; give one of {known}, or a YAML file's path"
+    )
+
+
+def _with_ancestors(path: Path, descendants: tuple[Path, ...]) -> dict[str, Any]:
+    if path in descendants:
+        raise InputError(f"{path} extends itself")
+    params = read_params(path)
+    if (parent := params.pop("extends", None)) is None:
+        return params
+    return merged(_with_ancestors(_find(str(parent), path.parent), (*descendants, path)), params)

@@ -1,0 +1,32 @@
+"""What the notebooks of both papers start from: a profile, a seed, and the numbers fetched."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from arabiclab.errors import InputError
+from arabiclab.experiments.profile import load_profile
+from arabiclab.experiments.records import Numbers, is_recorded, numbers
+from arabiclab.experiments.runs import Run, lineage
+
+
+class Study:
+    def __init__(self, profile: str | Path = "sample", seed: int = 1, redraw: bool = False) -> None:
+        if not 0 <= seed < 2**31:
+            raise InputError(f"seed must be from 0 to {2**31 - 1}, not {seed}")
+        self.profile, self.seed, self.redraw = load_profile(profile), seed, redraw
+        self.fetched: list[Numbers] = []  # for the page's provenance
+
+    def fetch(self, runs: Iterable[Run]) -> list[Numbers]:
+        """Compute the runs or, in a redraw, read their records."""
+        found = numbers(runs, redraw=self.redraw, profile_name=self.profile.name)
+        self.fetched += found
+        return found
+
+    def has(self, run: Run, needs: Iterable[Run]) -> bool:
+        """For optional data: whether all that `needs` read is here, or was when `run` was recorded."""
+        if self.redraw:
+            return is_recorded(run, self.profile.name)
+        try:
+            return all(item.locate() for item in lineage(needs) if not isinstance(item, Run))
+        except InputError:
+            return False
