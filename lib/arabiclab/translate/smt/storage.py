@@ -19,7 +19,10 @@ def save_arrays(path: str | Path, kind: str, arrays: Mapping[str, np.ndarray]) -
     raw = {name: np.ascontiguousarray(array).view(np.uint8) for name, array in arrays.items()}
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
     try:
+        partial.touch()
+        usual_mode = partial.stat().st_mode
         save_file(raw, partial, {"format": kind, "checksum": _checksum(raw)})
+        partial.chmod(usual_mode)  # safetensors makes files private, but a cache may be shared
         partial.replace(path)
     except (OSError, SafetensorError) as error:
         partial.unlink(missing_ok=True)
