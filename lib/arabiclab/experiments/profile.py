@@ -9,6 +9,7 @@ from arabiclab.errors import InputError
 from arabiclab.experiments.locations import project_folder, shipped_folder
 from arabiclab.experiments.normalization.profile import NormalizationProfile
 from arabiclab.experiments.params_file import merged, place_of, read_params
+from arabiclab.experiments.translation.profile import TranslationProfile
 from arabiclab.neural.settings import Hardware
 from arabiclab.settings import Settings
 
@@ -19,6 +20,7 @@ class Profile(Settings):
     note: str = ""  # stands at the top of every page
     hardware: Hardware = Hardware()
     normalization: NormalizationProfile
+    translation: TranslationProfile
 
 
 def load_profile(name: str | Path) -> Profile:

@@ -1,0 +1,1 @@
+"""The experiments of Oudah, Almahairi and Habash (2019)."""

@@ -1,0 +1,179 @@
+"""Stages that prepare text.
+
+Each writes `lines.txt`. A set of pairs has its Arabic there, and `reference-1.txt` and so on.
+"""
+
+import random
+import re
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from arabiclab.data import corpora, open_parallel
+from arabiclab.data.lines import iter_lines, read_lines, write_lines
+from arabiclab.data.parallel import Parallel, read_parallel
+from arabiclab.data.sample import SampleSentence, sample_sentences
+from arabiclab.errors import InputError
+from arabiclab.experiments.runs import stage
+from arabiclab.text.arabic import LETTERS, normalize_alif_ya, standard_letters, strip_diacritics
+from arabiclab.text.bpe import BPE
+from arabiclab.text.english import tokenize_english
+from arabiclab.text.schemes import tokenize
+
+LINES, REFERENCE, MERGES = "lines.txt", "reference-1.txt", "merges.json"
+_BPE_BATCH = 100_000  # lines
+# CAMeL Tools joins a word's tokens as in و+_كتاب_+ه, and Farasa as in و+كتاب+ه.
+_JOINT = re.compile(rf"(?<=\+)_|_(?=\+)|(?<=[{LETTERS}])\+(?=[{LETTERS}])")
+
+
+def read_references(pairs: Path) -> list[list[str]]:
+    return [read_lines(file) for file in sorted(pairs.glob("reference-*.txt"))]
+
+
+def read_translations(file: Path, sources: list[str]) -> list[str]:
+    if len(lines := read_lines(file)) != len(sources):
+        raise InputError(f"{file} has {len(lines)} lines, but its dataset has {len(sources)}")
+    return lines
+
+
+def joined(files: Iterable[Path]) -> Iterator[str]:
+    return chain.from_iterable(map(iter_lines, files))
+
+
+@stage(version=1)
+def parallel_files(out: Path, file: Path, references: list[Path], encoding: str) -> None:
+    pairs = read_parallel(file, references, encoding)
+    if not pairs:
+        raise InputError(f"{file} has no sentences")
+    _write_pairs(out, pairs)
+
+
+@stage(version=1)
+def parallel_source(out: Path, name: str, folders: list[Path]) -> None:
+    if name == "open-train":
+        _write_pairs(out, open_parallel.training_set(*folders))
+    elif name == "ntrex":
+        _write_pairs(out, open_parallel.ntrex_set(*folders))
+    else:
+        _write_pairs(out, open_parallel.un_set(folders[0], "dev" if name == "un-dev" else "test"))
+
+
+@stage(version=1)
+def parallel_sample(out: Path, size: int, name: str, domain: str, held_out: bool) -> None:
+    arabic, english, *_ = zip(*_sample(size, name, domain, held_out), strict=True)
+    _write_pairs(out, Parallel(list(arabic), [list(english)]))
+
+
+@stage(version=1)
+def parallel_examples(out: Path, pairs: list[tuple[str, str]]) -> None:
+    _write_pairs(out, Parallel([pair[0] for pair in pairs], [[pair[1] for pair in pairs]]))
+
+
+@stage(version=1)
+def monolingual_text(out: Path, kind: str, where: Path | int, encoding: str, words: int) -> None:
+    """`where` is a file, a source's folder or a sample's size. With 0 `words`, all is taken."""
+    lines: Iterable[str]
+    if isinstance(where, int):
+        lines = (getattr(each, kind) for each in _sample(where, kind, "news", held_out=False))
+    elif kind == "file":
+        lines = iter_lines(where, encoding)
+    elif kind == "ungdc":
+        lines = open_parallel.monolingual_english(where)
+    elif kind == "hindawi":
+        lines = corpora.hindawi_paragraphs(where)
+    else:
+        lines = corpora.wikipedia_paragraphs(where)
+    write_lines(out / LINES, _first_words(lines, words) if words else lines)
+
+
+@stage(version=1)
+def arabic_tokens(out: Path, text: Path, scheme: str) -> None:
+    """The segmenter reads hamzas, so Alif and Ya are normalized after it."""
+    write_lines(out / LINES, (normalize_alif_ya(tokenize(x, scheme)) for x in iter_lines(text)))
+
+
+@stage(version=1)
+def supplied_tokens(out: Path, file: Path, encoding: str, text: Path, whole: bool) -> None:
+    """Another tool's tokenization of `text`, which may be only the start of the tool's input."""
+    expected, found = sum(1 for _ in iter_lines(text)), sum(1 for _ in iter_lines(file, encoding))
+    if found < expected or (whole and found > expected):
+        raise InputError(f"{file} has {found} lines, but the text that it tokenizes has {expected}")
+    plain = (strip_diacritics(standard_letters(line)) for line in iter_lines(file, encoding))
+    tokens = (" ".join(_JOINT.sub(" ", line).split()) for line in islice(plain, expected))
+    write_lines(out / LINES, map(normalize_alif_ya, tokens))
+
+
+@stage(version=1)
+def english_tokens(out: Path, text: Path) -> None:
+    write_lines(out / LINES, map(tokenize_english, iter_lines(text)))
+
+
+@stage(version=1)
+def training_order(out: Path, d3: list[Path], english: list[Path], longest: int, seed: int) -> None:
+    """The numbers of the pairs that pass the length filter, shuffled. Each subset is a prefix."""
+    rows = [
+        row
+        for row, pair in enumerate(zip(joined(d3), joined(english), strict=True))
+        if all(0 < len(side.split()) <= longest for side in pair)
+    ]
+    if not rows:
+        raise InputError(f"no training pair has from 1 to {longest} tokens on both sides")
+    random.Random(seed).shuffle(rows)
+    write_lines(out / LINES, map(str, rows))
+
+
+@stage(version=1)
+def training_side(out: Path, parts: list[Path], order: Path, share: float) -> None:
+    rows = read_lines(order)
+    chosen = set(map(int, rows[: max(1, round(share * len(rows)))]))
+    write_lines(out / LINES, (line for row, line in enumerate(joined(parts)) if row in chosen))
+
+
+@stage(version=1)
+def bpe_merges(out: Path, text: Path, size: int) -> None:
+    BPE.train(read_lines(text), size).save(out / MERGES)
+
+
+@stage(version=1)
+def bpe_pieces(out: Path, merges: Path, text: Path) -> None:
+    bpe, lines = BPE.load(merges), iter_lines(text)
+    batches = iter(lambda: list(islice(lines, _BPE_BATCH)), [])
+    write_lines(out / LINES, chain.from_iterable(map(bpe, batches)))
+
+
+@stage(version=1)
+def joined_text(out: Path, parts: list[Path]) -> None:
+    write_lines(out / LINES, joined(parts))
+
+
+@stage(version=1)
+def supplied_translation(out: Path, file: Path, pairs: Path) -> None:
+    write_lines(out / LINES, read_translations(file, read_lines(pairs / LINES)))
+
+
+@stage(version=1)
+def un_translation(out: Path, un: Path, split: open_parallel.Split, system: str) -> None:
+    write_lines(out / LINES, open_parallel.un_system_outputs(un, split)[system])
+
+
+def _write_pairs(out: Path, pairs: Parallel) -> None:
+    write_lines(out / LINES, pairs.sources)
+    for number, reference in enumerate(pairs.references, 1):
+        write_lines(out / f"reference-{number}.txt", reference)
+
+
+def _sample(size: int, name: str, domain: str, held_out: bool) -> list[SampleSentence]:
+    """A fifth of the language's sentences, by their checksum, are never trained on."""
+    drawn = sample_sentences(
+        size * 8 + 100 if held_out else size * 4 // 3 + 100, zlib.crc32(name.encode()), domain
+    )
+    own = (each for each in drawn if (zlib.crc32(each.english.encode()) % 5 == 0) == held_out)
+    return list(islice(own, size))
+
+
+def _first_words(lines: Iterable[str], words: int) -> Iterator[str]:
+    for line in lines:
+        yield line
+        if (words := words - len(line.split())) <= 0:
+            return
