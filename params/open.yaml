@@ -73,7 +73,7 @@ translation:
     source_minimum_count: 2
     target_minimum_count: 2
     dropout: 0.2
-    length_penalty: 1
+    length_penalty: 1.3
     bidirectional: true
     tied_output: true
     lexical_shortcut: true
@@ -92,5 +92,6 @@ translation:
     warmup_steps: 50
     decay_share: 0.7
   english_vectors: {method: word2vec, dimensions: 128, window: 8, epochs: 2, minimum_count: 5}
-  arabic_vectors: {dimensions: 128, window: 3, epochs: 2, minimum_count: 3, shortest_ngram: 3, buckets: 200000}
+  arabic_vectors:
+    {dimensions: 128, window: 3, epochs: 2, minimum_count: 3, shortest_ngram: 3, buckets: 200000}
   vectors_read_training: true

@@ -43,7 +43,13 @@ translation:
     - {share: 0.0625, epochs: 24}
     - {share: 0.25, epochs: 10}
   bpe_size: 800
-  smt: {alignment_samplers: 1, alignment_effort: 0.15, stack_size: 30, pop_limit: 100, tuning_rounds: 1, tuning_nbest: 50}
+  smt:
+    alignment_samplers: 1
+    alignment_effort: 0.15
+    stack_size: 30
+    pop_limit: 100
+    tuning_rounds: 1
+    tuning_nbest: 50
   nmt:
     embedding_width: 64
     hidden_width: 64
@@ -57,7 +63,15 @@ translation:
     embedding_scale: 8
     label_smoothing: 0.1
     guidance: 0.4
-  schedule: {epochs: 5, batch_size: 32, learning_rate: 0.008, beta2: 0.99, clip_norm: 1, warmup_steps: 20, decay_share: 0.7}
+  schedule:
+    epochs: 5
+    batch_size: 32
+    learning_rate: 0.008
+    beta2: 0.99
+    clip_norm: 1
+    warmup_steps: 20
+    decay_share: 0.7
   english_vectors: {method: word2vec, dimensions: 32, window: 8, epochs: 5}
-  arabic_vectors: {dimensions: 32, window: 3, epochs: 3, minimum_count: 2, shortest_ngram: 3, buckets: 20000}
+  arabic_vectors:
+    {dimensions: 32, window: 3, epochs: 3, minimum_count: 2, shortest_ngram: 3, buckets: 20000}
   vectors_read_training: true
