@@ -107,8 +107,12 @@ def _backward(
         return value.item(), torch.autograd.grad(value / symbols, parameters)
 
     values, gradients = zip(*pool.map(differentiate, range(len(shares))), strict=True)
+    taken = set()
     for parameter, (first, *others) in zip(parameters, zip(*gradients, strict=True), strict=True):
-        parameter.grad = sum(others, first).contiguous()
+        gradient = sum(others, first).contiguous()
+        # The terms of a sum share one gradient tensor, which clipping would then shrink twice.
+        parameter.grad = gradient.clone() if gradient.data_ptr() in taken else gradient
+        taken.add(gradient.data_ptr())
     return sum(values)
 
 
