@@ -1,14 +1,16 @@
 """The tuned CPU path against the plain network, which is its definition."""
 
+import numpy as np
 import pytest
 import torch
 import torch.nn.functional as F
 
+from arabiclab.neural.batches import Ragged
 from arabiclab.neural.beam import beam_search
 from arabiclab.neural.cpu.softmax import SoftmaxLoss, shortlist
 from arabiclab.neural.hardware import dropout_mask
 from arabiclab.translate.nmt.network import Dropout, Network
-from arabiclab.translate.nmt.objective import sample_words
+from arabiclab.translate.nmt.objective import Objective, sample_words
 from arabiclab.translate.nmt.settings import NMTSettings
 from arabiclab.translate.nmt.tuned import TunedSearch, tuned_forward
 
@@ -68,6 +70,23 @@ def test_search_finds_what_the_plain_network_finds(settings):
     found, expected = search(TunedSearch(network, torch.float32)), search(network)
     assert [each[:2] for each in found] == [each[:2] for each in expected]
     assert [each.score for each in found] == pytest.approx([e.score for e in expected], abs=1e-4)
+
+
+def test_the_loss_is_the_one_that_a_gpu_computes():
+    extras = {"sampled_words": 5, "label_smoothing": 0.1, "word_dropout": 0.1, "guidance": 0.5}
+    network, source, target = example(EXTENDED.model_copy(update=extras))
+    sources = Ragged.of(source.numpy().ravel()[:19], LENGTHS.numpy())
+    targets = Ragged.of(target.numpy().ravel()[:14], np.array([6, 2, 1, 5]))
+    objective = Objective(network, torch.float32, sources, targets)
+    objective.aligned = targets._replace(values=np.array([6, -1, 2, 0, 1, 3, 0, -1, 3, *range(5)]))
+
+    def with_gradients():
+        loss = objective.loss(np.arange(4), torch.Generator().manual_seed(0))
+        return [loss, *torch.autograd.grad(loss, list(network.parameters()))]
+
+    found = with_gradients()
+    objective.on_cpu, objective.forward = False, network
+    assert max(map(distance, found, with_gradients())) < 1e-4
 
 
 @pytest.mark.parametrize("smoothing", [0.0, 0.1])
