@@ -53,7 +53,8 @@ def test_emphasis_repeats_marks_and_keeps_the_words():
 def test_a_book_is_read_without_its_header_headings_and_line_breaks(tmp_path):
     (tmp_path / "converted_mARkdownSimple").mkdir()
     (tmp_path / "converted_mARkdownSimple" / "book").write_text(
-        "#META# عنوان طويل فيه أكثر من ثماني كلمات ولا يدخل في النص.\n#META#Header#End#\n\nالفصل الأول\n\n"
+        "#META# عنوان طويل فيه أكثر من ثماني كلمات ولا يدخل في النص.\n"
+        "#META#Header#End#\n\nالفصل الأول\n\n"
         "جلسَ المسئول في مكتبه،\nو قرأ «التقرير» حتى المساء.\n",
         encoding="utf-8",
     )
@@ -81,6 +82,7 @@ def test_passages_end_with_sentences_and_lose_nothing():
 
 
 def test_careless_or_unpunctuated_text_is_no_target():
-    assert is_fit_target("ذهب واحد منهم إلى السوق .")
-    assert not is_fit_target("ذهب واحد منهم الى السوق .")
-    assert not is_fit_target("ذهب " * 20 + ".")
+    assert is_fit_target("ذهب واحد منهم إلى السوق ، ثم عاد .")
+    assert not is_fit_target("ذهب واحد منهم الى السوق ، ثم عاد .")
+    assert not is_fit_target("ذهب واحد منهم إلى السوق ثم عاد .")
+    assert not is_fit_target("ذهب " * 20 + "، نعم ، نعم .")

@@ -59,7 +59,7 @@ def test_output_does_not_depend_on_the_batch(model):
 def test_a_long_line_loses_no_word(model):
     line = " ".join(each.source for each in pairs(300, seed=4))
     [output] = model([line])
-    assert len(output.split()) >= len(line.split()) - line.count("في في")
+    assert len(output.split()) >= len(line.split())
     assert output.count("إلى") >= 0.9 * line.count("الى")
 
 
@@ -146,7 +146,7 @@ def test_spaces_and_unknown_words_get_the_whitespace_vector():
         ("1000000", "1000000", "1000000"),
         ("ههههههههه", "ههههههه", "ههههههه"),
         ("نعم" + " !" * 7, "نعم" + " !" * 7, "نعم" + " !" * 7),
-        ("لا" + " لا" * 50, "لا", "لا" + " لا" * 4),
+        ("لا " * 50, "لا", "لا " * 5),
     ],
 )
 def test_the_repeat_limiter(output, source, expected):

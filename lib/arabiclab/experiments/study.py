@@ -23,7 +23,7 @@ class Study:
         return found
 
     def has(self, run: Run, needs: Iterable[Run]) -> bool:
-        """For optional data: whether all that `needs` read is here, or was when `run` was recorded."""
+        """Whether the data behind `needs` is here or, in a redraw, whether `run` was recorded."""
         if self.redraw:
             return is_recorded(run, self.profile.name)
         try:

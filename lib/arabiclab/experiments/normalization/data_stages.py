@@ -64,10 +64,10 @@ def sample_pairs(out: Path, text: Path, size: int, name: str) -> None:
 @stage(version=1)
 def corrected_pairs(out: Path, files: list[Path], encoding: str, arabic_punctuation: bool) -> None:
     """From an M2 file, or from two files of lines."""
-    read = read_m2 if len(files) == 1 else read_pairs
-    sentences = read(*files, encoding=encoding)  # type: ignore[operator]
+    first, *second = files
+    sentences = read_pairs(first, second[0], encoding) if second else read_m2(first, encoding)
     if not sentences:
-        raise InputError(f"{files[0]} has no sentences")
+        raise InputError(f"{first} has no sentences")
     write_pairs(out, map(_with_arabic_marks, sentences) if arabic_punctuation else sentences)
 
 

@@ -33,7 +33,7 @@ def keep_text(tokens: Sequence[str], output: str, protected: Sequence[bool]) -> 
         edit
         for edit in annotate(" ".join(tokens), output).edits
         if not any(protected[edit.start : edit.end])
-        and not _loses_word(tokens, edit)
+        and not _loses_word("".join(tokens[edit.start : edit.end]), edit.correction)
         and not is_foreign(edit.correction)
     ]
 
@@ -45,12 +45,7 @@ def is_foreign(text: str) -> bool:
     )
 
 
-def _loses_word(tokens: Sequence[str], edit: Edit) -> bool:
-    old = tokens[edit.start : edit.end]
-    if len(old) == 1 and edit.start and old[0] == tokens[edit.start - 1]:
-        return False  # a word typed twice
+def _loses_word(old: str, new: str) -> bool:
     # Letters are counted as a set, so that a stretched word may still be shortened.
-    before, after = (
-        {char for char in text if char.isalpha()} for text in ("".join(old), edit.correction)
-    )
+    before, after = ({char for char in text if char.isalpha()} for text in (old, new))
     return 2 * len(after) < len(before)

@@ -11,10 +11,12 @@ class Seq2SeqSettings(Settings):
     character_width: PositiveInt = 128
     hidden_width: PositiveInt = 256
     vector_scale: PositiveFloat = 1.0  # word vectors as large as the characters' are used sooner
-    dropout: float = Field(0.1, ge=0, lt=1)
-    sampling: float = Field(0.35, ge=0, le=1)  # how often the decoder is fed its own guess
+    dropout: float = Field(default=0.1, ge=0, lt=1)
+    sampling: float = Field(default=0.35, ge=0, le=1)  # how often the decoder is fed its own guess
     # The weight of a second loss that shows attention where to look. It only saves time.
-    guidance: float = Field(0.0, ge=0)
+    guidance: float = Field(default=0.0, ge=0)
     beam_width: PositiveInt = 5
     longest_line: PositiveInt = 400  # characters; longer pairs are left out of training
-    window: int | None = Field(None, ge=16)  # cut lines into pieces of about this many characters
+    window: int | None = Field(
+        default=None, ge=16
+    )  # cut lines into pieces of about this many characters
