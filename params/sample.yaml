@@ -28,7 +28,7 @@ normalization:
 translation:
   note: >-
     This page shows the method on a small generated language. It is no evidence about Arabic.
-    The `open` profile has real text, though only 2% as much as the paper.
+    The open profile has real text, though only 2% as much as the paper.
   training:
     - sample: 2400
   datasets:

@@ -70,15 +70,18 @@ class Pairing:
     def cases(self, each: int = 2) -> pd.DataFrame:
         """The clearest cases where length picks each system rightly, and its worst failure.
 
-        The index is the sentence's number. A kind that does not occur has no row.
+        The index is the sentence's number. Ties in length are left out, and a kind of case
+        that does not occur has no row.
         """
         names = np.array([self.first.name, self.second.name])
         first, second = (sentence_bleu(side.bleu_counts) for side in (self.first, self.second))
         choice = self.by_length()
         gain = np.where(choice, second - first, first - second)
         frame = pd.DataFrame({"chosen": names[choice.astype(int)], "gain": gain})
-        right = [frame[(gain > 0) & (frame["chosen"] == name)] for name in names]
-        wrong = frame[gain < 0].nsmallest(1, "gain")
+        distances = abs(self._lengths[:, 1:] - self._lengths[:, :1])
+        frame = frame[distances[:, 0] != distances[:, 1]]
+        right = [frame[(frame["gain"] > 0) & (frame["chosen"] == name)] for name in names]
+        wrong = frame[frame["gain"] < 0].nsmallest(1, "gain")
         return pd.concat([*(own.nlargest(each, "gain") for own in right), wrong])
 
     @property

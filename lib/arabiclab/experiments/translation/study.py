@@ -138,7 +138,8 @@ class TranslationStudy(Study):
 
     def pairing(self, systems: Mapping[str, System], dataset: str, counted_in: str) -> Pairing:
         """Two systems side by side, with the input's length in the tokens of `counted_in`."""
-        return self._pairing(systems, self._entry(dataset), dataset, Tokens(counted_in))
+        entry = self._entry(dataset)
+        return self._pairing(self._asked_once(systems, entry), entry, dataset, Tokens(counted_in))
 
     def examples(
         self, systems: Mapping[str, System], examples: Examples, counted_in: str
@@ -150,14 +151,14 @@ class TranslationStudy(Study):
         entry: Sentences = examples
         if (test := self._entry(self.in_domain)).sample:
             entry = test.model_copy(update={"sample": SAMPLE_EXAMPLES})
-        pairs = self.plan.pairs(entry)
+        systems, pairs = self._asked_once(systems, entry), self.plan.pairs(entry)
         files = {"Source": pairs / LINES, "Reference": pairs / REFERENCE}
         for label, system in systems.items():
             if not callable(system):
                 files[label] = self.plan.output(system, entry, self.seed) / LINES
         runs = {label: final.example_lines(text=file) for label, file in files.items()}
         texts = {label: found.info["lines"] for label, found in self._fetch_each(runs).items()}
-        texts |= {label: own(texts["Source"]) for label, own in systems.items() if callable(own)}
+        texts |= {name: self._call(own, entry)[0] for name, own in systems.items() if callable(own)}
         return self._pairing(systems, entry, "examples", Tokens(counted_in)), pd.DataFrame(texts)
 
     def _pairing(
@@ -166,17 +167,20 @@ class TranslationStudy(Study):
         if len(systems) != 2:
             raise InputError(f"selection needs two different systems, not {list(systems)}")
         jobs = {label: (system, entry) for label, system in systems.items()}
-        counts, outputs = self._statistics(jobs, list(METRICS)), []
+        counts = self._statistics(jobs, list(METRICS))
+        runs: dict[str | None, Run] = {
+            label: final.selection_features(output=self.plan.output(system, entry, self.seed))
+            for label, system in systems.items()
+            if not callable(system)
+        }
+        runs[None] = final.token_counts(text=self.plan.source(entry, tokens))
+        arrays = {label: found.arrays for label, found in self._fetch_each(runs).items()}
         for label, system in systems.items():
             if callable(system):
                 lengths = final.english_lengths(self._call(system, entry)[0])
-                arrays = {"lengths": lengths, "confidence": np.zeros((len(lengths), 0))}
-            else:
-                run = final.selection_features(output=self.plan.output(system, entry, self.seed))
-                arrays = self.fetch([run])[0].arrays
-            outputs.append(Outputs(label, counts[label], **arrays))
-        [source] = self.fetch([final.token_counts(text=self.plan.source(entry, tokens))])
-        return Pairing(name, source.arrays["lengths"], *outputs)
+                arrays[label] = {"lengths": lengths, "confidence": np.zeros((len(lengths), 0))}
+        first, second = (Outputs(label, counts[label], **arrays[label]) for label in systems)
+        return Pairing(name, arrays[None]["lengths"], first, second)
 
     def _statistics(
         self, jobs: Mapping[Key, tuple[System, Sentences]], metrics: Sequence[str]
@@ -203,6 +207,15 @@ class TranslationStudy(Study):
         """A user's function's translations, and their references."""
         [pairs] = compute([self.plan.pairs(entry)])
         return function(read_lines(pairs / LINES)), read_references(pairs)
+
+    def _asked_once(self, systems: Mapping[str, System], entry: Sentences) -> dict[str, System]:
+        """A function may not answer the same twice, and its lengths must go with its scores."""
+
+        def fixed(function: Function) -> Function:
+            lines, _ = self._call(function, entry)
+            return lambda _: lines
+
+        return {label: fixed(own) if callable(own) else own for label, own in systems.items()}
 
     def _fetch_each(self, runs: Mapping[Key, Run]) -> dict[Key, Numbers]:
         return dict(zip(runs, self.fetch(runs.values()), strict=True))
