@@ -9,7 +9,7 @@ from arabiclab.settings import Settings
 
 class Hardware(Settings):
     device: str = Field(default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$")
-    precision: Literal["auto", "float32", "bfloat16"] = "auto"  # of a CPU's products in training
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"  # of matrix products on a CPU
     threads: PositiveInt = 1  # each takes a share of every batch
 
 

@@ -106,13 +106,16 @@ def _backward(
         value = loss(shares[number], generator)
         return value.item(), torch.autograd.grad(value / symbols, parameters)
 
-    values, gradients = zip(*pool.map(differentiate, range(len(shares))), strict=True)
-    taken = set()
-    for parameter, (first, *others) in zip(parameters, zip(*gradients, strict=True), strict=True):
-        gradient = sum(others, first).contiguous()
-        # The terms of a sum share one gradient tensor, which clipping would then shrink twice.
-        parameter.grad = gradient.clone() if gradient.data_ptr() in taken else gradient
+    values, (first, *others) = zip(*pool.map(differentiate, range(len(shares))), strict=True)
+    totals, taken = [], set()
+    for parameter, gradient in zip(parameters, first, strict=True):
+        # The terms of a sum share one gradient tensor, which must not be changed twice.
+        parameter.grad = gradient.clone() if gradient.data_ptr() in taken else gradient.contiguous()
         taken.add(gradient.data_ptr())
+        totals.append(parameter.grad)
+    for gradients in others:  # in place: a new tensor as large as a vocabulary is slow to get
+        for total, gradient in zip(totals, gradients, strict=True):
+            total.add_(gradient)
     return sum(values)
 
 
