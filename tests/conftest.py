@@ -19,3 +19,16 @@ def real_data():
         return Path(root) / source
 
     return folder
+
+
+@pytest.fixture(scope="module")
+def module_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture
+def own_cache(module_cache, tmp_path, monkeypatch):
+    """A run cache that a module's tests share, no data, and no worker processes."""
+    monkeypatch.setenv("ARABICLAB_CACHE", str(module_cache))
+    monkeypatch.setenv("ARABICLAB_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("ARABICLAB_WORKERS", "0")

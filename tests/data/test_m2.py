@@ -93,3 +93,8 @@ def test_qalbs_three_files_agree(real_data):
     gold = read_m2(path)
     assert [each.source for each in gold] == read_sent(path.with_suffix(".sent"))
     assert [each.target for each in gold] == read_cor(path.with_suffix(".cor"))
+
+
+def test_a_sent_and_a_cor_file_pair_up_without_their_prefixes(write):
+    [pair] = read_pairs(write("doc_1.ar جاء احمد\n", "a.sent"), write("S جاء أحمد\n", "a.cor"))
+    assert pair == Annotated("جاء احمد", ((Edit(1, 2, "أحمد"),),))

@@ -34,16 +34,8 @@ normalization:
 """
 
 
-@pytest.fixture(scope="module")
-def cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
-
-
 @pytest.fixture(autouse=True)
-def isolated(cache, tmp_path, monkeypatch):
-    monkeypatch.setenv("ARABICLAB_CACHE", str(cache))
-    monkeypatch.setenv("ARABICLAB_DATA", str(tmp_path / "data"))
-    monkeypatch.setenv("ARABICLAB_WORKERS", "0")
+def tiny_profile(own_cache, tmp_path):
     write_lines(tmp_path / "tiny.yaml", [TINY])
 
 

@@ -31,16 +31,7 @@ from arabiclab.translate.smt.language_model import LanguageModel
 TINY = Path(__file__).with_name("translation_tiny.yaml")
 
 
-@pytest.fixture(scope="module")
-def cache(tmp_path_factory):
-    return tmp_path_factory.mktemp("cache")
-
-
-@pytest.fixture(autouse=True)
-def isolated(cache, tmp_path, monkeypatch):
-    monkeypatch.setenv("ARABICLAB_CACHE", str(cache))
-    monkeypatch.setenv("ARABICLAB_DATA", str(tmp_path / "data"))
-    monkeypatch.setenv("ARABICLAB_WORKERS", "0")
+pytestmark = pytest.mark.usefixtures("own_cache")
 
 
 def study_of(folder, changes="", base=TINY):

@@ -3,7 +3,8 @@
 import gzip
 import io
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
@@ -61,3 +62,9 @@ def read_aligned(*paths: str | Path, encoding: str = "utf-8") -> list[list[str]]
 def write_lines(path: str | Path, lines: Iterable[str]) -> None:
     with Path(path).open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(f"{line}\n" for line in lines)
+
+
+def in_blocks(function: Callable[[list[str]], list[str]], lines: Iterable[str]) -> Iterator[str]:
+    """Apply a function of sentences to a corpus that may not fit in memory."""
+    stream = iter(lines)
+    return chain.from_iterable(map(function, iter(lambda: list(islice(stream, 10_000)), [])))

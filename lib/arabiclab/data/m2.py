@@ -59,8 +59,12 @@ def read_cor(path: str | Path, encoding: str = "utf-8") -> list[str]:
 def read_pairs(
     source_path: str | Path, target_path: str | Path, encoding: str = "utf-8"
 ) -> list[Annotated]:
-    """Tokenized lines and their corrections, with the edits found by aligning the two."""
+    """Tokenized lines and their corrections, plain or `.sent` and `.cor`; edits are aligned."""
     sources, targets = read_aligned(source_path, target_path, encoding=encoding)
+    if Path(source_path).suffix == ".sent":
+        sources = read_sent(source_path, encoding)
+    if Path(target_path).suffix == ".cor":
+        targets = read_cor(target_path, encoding)
     return list(map(annotate, sources, targets))
 
 

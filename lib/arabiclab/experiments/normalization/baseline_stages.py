@@ -1,10 +1,10 @@
 """Stages of the speller and of MLE. Whatever corrects text reads and writes `lines.txt`."""
 
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from arabiclab.data.corpora import passages
-from arabiclab.data.lines import iter_lines, read_lines, write_lines
+from arabiclab.data.lines import in_blocks, iter_lines, read_lines, write_lines
 from arabiclab.data.m2 import read_m2
 from arabiclab.experiments.normalization.data_stages import LINES, PAIRS
 from arabiclab.experiments.runs import stage
@@ -28,9 +28,7 @@ def speller(out: Path, text: Path, leave_out: list[Path]) -> None:
 
 @stage(version=1)
 def speller_output(out: Path, model: Path, lines: Path) -> None:
-    correct, stream = Speller.load(model / MODEL), iter_lines(lines / LINES)
-    blocks = iter(lambda: list(islice(stream, 10_000)), [])  # a corpus may not fit in memory
-    write_lines(out / LINES, chain.from_iterable(map(correct, blocks)))
+    write_lines(out / LINES, in_blocks(Speller.load(model / MODEL), iter_lines(lines / LINES)))
 
 
 @stage(version=1)

@@ -11,7 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from arabiclab.data import corpora, open_parallel
-from arabiclab.data.lines import iter_lines, read_lines, write_lines
+from arabiclab.data.lines import in_blocks, iter_lines, read_lines, write_lines
 from arabiclab.data.parallel import Parallel, read_parallel
 from arabiclab.data.sample import SampleSentence, sample_sentences
 from arabiclab.errors import InputError
@@ -22,7 +22,6 @@ from arabiclab.text.english import tokenize_english
 from arabiclab.text.schemes import tokenize
 
 LINES, REFERENCE, MERGES = "lines.txt", "reference-1.txt", "merges.json"
-_BPE_BATCH = 100_000  # lines
 # CAMeL Tools joins a word's tokens as in و+_كتاب_+ه, and Farasa as in و+كتاب+ه.
 _JOINT = re.compile(rf"(?<=\+)_|_(?=\+)|(?<=[{LETTERS}])\+(?=[{LETTERS}])")
 
@@ -137,9 +136,7 @@ def bpe_merges(out: Path, text: Path, size: int) -> None:
 
 @stage(version=1)
 def bpe_pieces(out: Path, merges: Path, text: Path) -> None:
-    bpe, lines = BPE.load(merges), iter_lines(text)
-    batches = iter(lambda: list(islice(lines, _BPE_BATCH)), [])
-    write_lines(out / LINES, chain.from_iterable(map(bpe, batches)))
+    write_lines(out / LINES, in_blocks(BPE.load(merges), iter_lines(text)))
 
 
 @stage(version=1)

@@ -9,7 +9,9 @@ from arabiclab.neural.cpu.numbers import ZERO, exp, get, inline, kernel, put, ra
 
 
 @inline
-def _scores(vector: np.ndarray, memory: np.ndarray, scratch: np.ndarray, out: np.ndarray) -> None:
+def score_rows(
+    vector: np.ndarray, memory: np.ndarray, scratch: np.ndarray, out: np.ndarray
+) -> None:
     """out = memory @ vector"""
     for unit in range(len(scratch)):
         scratch[unit] = get(vector, unit)
@@ -21,7 +23,7 @@ def _scores(vector: np.ndarray, memory: np.ndarray, scratch: np.ndarray, out: np
 
 
 @inline
-def _mix(
+def mix_rows(
     weights: np.ndarray, memory: np.ndarray, scratch: np.ndarray, kept: np.ndarray, out: np.ndarray
 ) -> None:
     """out = weights @ memory; `kept` gets a copy of the weights."""
@@ -46,7 +48,7 @@ def _forward(
     scratch, space = np.empty(memory.shape[2], np.float32), np.empty(memory.shape[1], np.float32)
     for row in range(len(memory)):
         scores = space[: lengths[row]]
-        _scores(queries[row], memory[row], scratch, scores)
+        score_rows(queries[row], memory[row], scratch, scores)
         highest, total = scores[0], ZERO
         for position in range(len(scores)):
             highest = max(highest, scores[position])
@@ -55,7 +57,7 @@ def _forward(
             total += scores[position]
         for position in range(len(scores)):
             scores[position] /= total
-        _mix(scores, memory[row], scratch, weights[row], contexts[row])
+        mix_rows(scores, memory[row], scratch, weights[row], contexts[row])
 
 
 @kernel
@@ -71,7 +73,7 @@ def _backward(
     scratch, space = np.empty(memory.shape[2], np.float32), np.empty(memory.shape[1], np.float32)
     for row in range(len(memory)):
         d, weight, direct = space[: lengths[row]], weights[row], d_weights[row]
-        _scores(d_contexts[row], memory[row], scratch, d)
+        score_rows(d_contexts[row], memory[row], scratch, d)
         mean, total = ZERO, ZERO
         for position in range(len(d)):
             d[position] += get(direct, position)
@@ -79,7 +81,7 @@ def _backward(
             total += get(weight, position)  # not quite one, once rounded to bfloat16
         for position in range(len(d)):
             d[position] = get(weight, position) * (d[position] - mean / total)
-        _mix(d, memory[row], scratch, d_scores[row], d_queries[row])
+        mix_rows(d, memory[row], scratch, d_scores[row], d_queries[row])
 
 
 class AttentionTape:

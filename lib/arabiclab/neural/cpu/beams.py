@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from arabiclab.neural.cpu.attention import _mix, _scores
+from arabiclab.neural.cpu.attention import mix_rows, score_rows
 from arabiclab.neural.cpu.numbers import kernel, raw
 
 
@@ -20,9 +20,11 @@ def _attend(
     for row in range(len(queries)):
         scores = np.empty(lengths[row], np.float32)
         for beam in range(queries.shape[1]):
-            _scores(queries[row, beam], memory[row], query, scores)
+            score_rows(queries[row, beam], memory[row], query, scores)
             odds = np.exp(scores - scores.max())
-            _mix(odds / odds.sum(), memory[row], context, weights[row, beam], contexts[row, beam])
+            mix_rows(
+                odds / odds.sum(), memory[row], context, weights[row, beam], contexts[row, beam]
+            )
 
 
 def attend(queries: Tensor, memory: Tensor, lengths: Tensor) -> tuple[Tensor, Tensor]:

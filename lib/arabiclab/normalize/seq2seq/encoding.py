@@ -1,6 +1,5 @@
 """From text to the network's tensors, and back."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -69,8 +68,8 @@ class Sources:
         rows = np.zeros(len(self.characters.values), np.int32)
         self.vectors = np.zeros((0, 0), np.float32)
         if vectors:
-            words = " ".join(texts).split()
-            types = list(Counter(words))
+            words = list(filter(None, " ".join(texts).split(" ")))
+            types = list(dict.fromkeys(words))
             self.vectors, found = vectors.lookup(types)
             row = dict(zip(types, ((np.arange(len(types)) + 1) * found).tolist(), strict=True))
             in_word = _code_points("".join(texts)) != ord(" ")

@@ -1,11 +1,11 @@
 """What can be set in a phrase-based system."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from arabiclab.settings import Settings
 
 
-class SMTSettings(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
+class SMTSettings(Settings):
     # Training the phrase table
     alignment_samplers: int = Field(default=3, ge=1, le=16)
     alignment_effort: float = Field(default=0.33, gt=0, le=10)  # 1 is eflomal's own schedule
