@@ -128,8 +128,8 @@ class LSTMTape:
 
     def backward(self, step: int, d_outputs: np.ndarray) -> None:
         """Afterwards `gates[step]` holds its own gradient."""
-        cells = self._cells[step : step + 2]
-        _retreat(self._gates[step], self.live[step], *cells, d_outputs, *self._gradients)
+        old, new = self._cells[step : step + 2]
+        _retreat(self._gates[step], self.live[step], old, new, d_outputs, *self._gradients)
         torch.mm(self.gates[step], self.weight, out=self.d_inputs)
 
     def gradients(self) -> tuple[Tensor, Tensor, Tensor, Tensor]:
