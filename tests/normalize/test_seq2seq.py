@@ -57,10 +57,10 @@ def test_output_does_not_depend_on_the_batch(model):
 
 
 def test_a_long_line_loses_no_word(model):
-    line = " ".join(each.source for each in pairs(300, seed=4))
+    line = " ".join(list(WORDS) * 200)
     [output] = model([line])
-    assert len(output.split()) >= len(line.split())
-    assert output.count("إلى") >= 0.9 * line.count("الى")
+    assert len(output.split()) == 1200
+    assert output.count("إلى") >= 180
 
 
 @pytest.mark.parametrize(
