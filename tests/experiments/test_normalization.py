@@ -106,6 +106,11 @@ def test_a_tools_files_take_the_spellers_place(tmp_path):
         study.evaluate(study.supplied)
 
 
+def test_one_command_fetches_all_the_missing_data(tmp_path):
+    with pytest.raises(InputError, match=r"run: arabiclab data( (hindawi|wikipedia|zaebuc)){3}$"):
+        study_of(tmp_path, base="open").evaluate({"": Neural("narrow")})
+
+
 def test_an_absent_optional_dataset_is_left_out(tmp_path):
     study = study_of(tmp_path, "normalization: {dev: {own: {m2: absent.m2, optional: true}}}")
     assert [each.dataset for each in study.evaluate({"": Baseline()})] == ["sample-dev"]

@@ -72,3 +72,14 @@ def require(name: str) -> Path:
         problem = f"{folder} lacks {missing[0]}" if folder.exists() else f"{folder} does not exist"
         raise InputError(f"the {name} data is needed, but {problem}; run: {source.command}")
     return folder
+
+
+def require_all(names: Iterable[str]) -> None:
+    """One error, and one command, for all the sources that are absent."""
+    absent = [find_source(name) for name in dict.fromkeys(names) if not is_present(name)]
+    if len(absent) > 1:
+        listed = " ".join(source.name for source in absent)
+        consent = " --accept-licence" * any(source.licence_to_accept for source in absent)
+        raise InputError(f"{data_folder()} lacks some data; run: arabiclab data {listed}{consent}")
+    for source in absent:
+        require(source.name)

@@ -18,10 +18,11 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from arabiclab.data.sources import require_all
 from arabiclab.errors import InputError
 from arabiclab.experiments import machine
 from arabiclab.experiments.files import digest_files, digest_path, list_files, write_atomically
-from arabiclab.experiments.inputs import Data
+from arabiclab.experiments.inputs import Data, SourceData
 from arabiclab.experiments.locations import cache_folder
 from arabiclab.experiments.runs import Run, RunFile, lineage, substitute
 
@@ -60,7 +61,9 @@ def plan(runs: Sequence[Run]) -> list[Job]:
             return paths[value.run] / value.path
         return paths[value] if isinstance(value, Run | Data) else value
 
-    for item in lineage(runs):
+    items = lineage(runs)
+    require_all(item.name for item in items if isinstance(item, SourceData))
+    for item in items:
         if isinstance(item, Run):
             key = keys[item] = item.key(keys.__getitem__)
             paths[item] = cache_folder() / key
