@@ -2,7 +2,7 @@
 format: 1
 note: >-
   Real, public data stands in for the papers' licensed corpora, and the models are smaller and
-  trained for less time. No system here is trained on QALB.
+  trained for less time. None of ours is trained on QALB.
 
 normalization:
   text:

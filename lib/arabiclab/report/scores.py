@@ -41,6 +41,7 @@ def score_table(
     metrics: Mapping[str, Metric],
     caption: str = "",
     quoted: Iterable[Quoted] = (),
+    rows_are: str = "System",
 ) -> Display:
     """Systems as rows and datasets as groups of columns, in the order of `results`."""
     rows = score_rows(results, metrics)
@@ -72,7 +73,7 @@ def score_table(
     if published:
         legend += " †\u00a0Quoted from the source named, not computed here."
     facts = {"rows": rows, "quoted": published}
-    head = _head("System", datasets, metrics)
+    head = _head(rows_are, datasets, metrics)
     return grid_table(head, body, pd.DataFrame(rows + published), caption, legend, facts)
 
 
