@@ -87,6 +87,5 @@ def _render(reports: list[Report], folder: str) -> str:
     return environment.get_template("index.html").render(
         sections=sections.values(),
         profile=reports[0]["profile"],
-        notes=dict.fromkeys(report["note"] for report in reports if report.get("note")),
         verdicts=Counter(claim["verdict"] for report in reports for claim in report["claims"]),
     )
