@@ -38,8 +38,9 @@ def execute(
     notebook: NotebookNode, parameters: Mapping[str, Any], environment: Mapping[str, str]
 ) -> NotebookNode:
     """The executed notebook. What it writes to standard error, its progress, is passed on."""
+    quiet = "--log-level=CRITICAL"  # or the kernel logs the interrupt that ends it as an error
     specification = KernelSpec(
-        argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"],
+        argv=[sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}", quiet],
         env={name: value.replace("$", "$$") for name, value in environment.items()},
         language="python",
         metadata={"supported_encryption": ["curve"]},
