@@ -5,9 +5,9 @@ from arabiclab.normalize.seq2seq.network import (
     PAD,
     Network,
     Source,
+    attention_loss,
     cross_entropy,
     draw_chance,
-    misalignment,
 )
 from arabiclab.normalize.seq2seq.settings import Seq2SeqSettings
 from arabiclab.normalize.seq2seq.tuned import tuned_forward
@@ -28,7 +28,7 @@ def random_batch(word_width, seed=0):
 def loss_and_gradients(forward, network, source, target, chance):
     predictions, weights = forward(network, source, target, chance)
     aligned = torch.arange(len(target))[:, None] % source.lengths
-    loss = cross_entropy(predictions, target) + misalignment(weights, aligned, target)
+    loss = cross_entropy(predictions, target) + attention_loss(weights, aligned, target)
     trained = [each for each in network.parameters() if each.requires_grad]
     return [loss, *torch.autograd.grad(loss, trained)]
 

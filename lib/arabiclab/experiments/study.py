@@ -1,12 +1,15 @@
 """What the notebooks of both papers start from: a profile, a seed, and the numbers fetched."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import TypeVar
 
 from arabiclab.errors import InputError
 from arabiclab.experiments.profile import load_profile
 from arabiclab.experiments.records import Numbers, is_recorded, numbers
 from arabiclab.experiments.runs import Run, lineage
+
+Key = TypeVar("Key")
 
 
 class Study:
@@ -21,6 +24,9 @@ class Study:
         found = numbers(runs, redraw=self.redraw, profile_name=self.profile.name)
         self.fetched += found
         return found
+
+    def fetch_each(self, runs: Mapping[Key, Run]) -> dict[Key, Numbers]:
+        return dict(zip(runs, self.fetch(runs.values()), strict=True))
 
     def has(self, run: Run, needs: Iterable[Run]) -> bool:
         """Whether the data behind `needs` is here or, in a redraw, whether `run` was recorded."""

@@ -28,3 +28,13 @@ class Attention(nn.Module):
 def padding_mask(lengths: Tensor, steps: int) -> Tensor:
     """[sentences, steps], true past the end of each sentence."""
     return torch.arange(steps, device=lengths.device) >= lengths[:, None]
+
+
+def misalignment(on_aligned: Tensor, counted: Tensor) -> Tensor:
+    """The cross-entropy of attention, from the weight on each symbol's known source position."""
+    return -((on_aligned.float() + 1e-9).log() * counted).sum()
+
+
+def guided(loss: Tensor, guidance: Tensor) -> Tensor:
+    """Guidance adds its gradient but not its value, so that curves show the paper's loss alone."""
+    return loss + (guidance - guidance.detach())

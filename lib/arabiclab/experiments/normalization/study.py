@@ -81,7 +81,8 @@ class NormalizationStudy(Study):
 
     def best(self, systems: Mapping[str, System]) -> str:
         """The name of the system with the highest F1 on the main dev set."""
-        results = [each for each in self.evaluate(systems) if each.dataset == self.main_dataset]
+        dataset = self.main_dataset
+        results = [each for each in self.evaluate(systems) if each.dataset == dataset]
         return max(results, key=lambda result: score(result.statistics, f1)).system
 
     def _counts(
@@ -139,7 +140,7 @@ class NormalizationStudy(Study):
             pd.DataFrame(found.arrays["curve"], columns=["seen", "loss"]).assign(
                 system=name, seed=seed
             )
-            for (name, seed), found in zip(runs, self.fetch(runs.values()), strict=True)
+            for (name, seed), found in self.fetch_each(runs).items()
         ]
         frame = pd.concat(curves).rename_axis("point").reset_index()
         # Seeds reach a point after slightly different numbers of characters.
@@ -159,7 +160,7 @@ class NormalizationStudy(Study):
             if isinstance(system, Neural) and system.embed
         }
         rows = []
-        for (label, name), found in zip(runs, self.fetch(runs.values()), strict=True):
+        for (label, name), found in self.fetch_each(runs).items():
             right, wrong = found.arrays["counts"]
             unseen, missing, words = right + wrong
             shares = unseen / words, missing / words, wrong[1] / max(1, wrong[2])
@@ -175,10 +176,7 @@ class NormalizationStudy(Study):
             for name, system in systems.items()
             if isinstance(system, Baseline | Neural)
         }
-        outputs = {
-            name: found.info["lines"]
-            for name, found in zip(runs, self.fetch(runs.values()), strict=True)
-        }
+        outputs = {name: found.info["lines"] for name, found in self.fetch_each(runs).items()}
         sources = [source for source, _ in examples]
         return outputs | {
             name: system(sources) for name, system in systems.items() if callable(system)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from arabiclab.experiments.inputs import UserFile
 from arabiclab.experiments.records import Numbers
 from arabiclab.experiments.results import Result
 from arabiclab.experiments.runs import Run
-from arabiclab.experiments.study import Study
+from arabiclab.experiments.study import Key, Study
 from arabiclab.experiments.translation import number_stages as final
 from arabiclab.experiments.translation.data_stages import (
     LINES,
@@ -33,8 +32,6 @@ from arabiclab.scoring.bootstrap import Metric, score
 BLEU: dict[str, Metric] = {"bleu": bleu}
 METRICS: dict[str, Metric] = BLEU | {"chrf": lambda totals: chrf(totals[..., NGRAMS.stop :])}
 SAMPLE_EXAMPLES = 40
-
-Key = TypeVar("Key")
 
 
 class TranslationStudy(Study):
@@ -112,7 +109,7 @@ class TranslationStudy(Study):
 
     def vocabulary(self, schemes: Mapping[str, Tokens], tests: Sequence[str]) -> dict[str, Numbers]:
         """See `vocabulary_counts`."""
-        return self._fetch_each(
+        return self.fetch_each(
             {
                 label: final.vocabulary_counts(
                     training=self.plan.training_source(tokens),
@@ -134,7 +131,7 @@ class TranslationStudy(Study):
             label: final.example_lines(text=self.plan.source([(sentence, "")], tokens))
             for label, tokens in schemes.items()
         }
-        return {label: found.info["lines"][0] for label, found in self._fetch_each(runs).items()}
+        return {label: found.info["lines"][0] for label, found in self.fetch_each(runs).items()}
 
     def pairing(self, systems: Mapping[str, System], dataset: str, counted_in: str) -> Pairing:
         """Two systems side by side, with the input's length in the tokens of `counted_in`."""
@@ -157,7 +154,7 @@ class TranslationStudy(Study):
             if not callable(system):
                 files[label] = self.plan.output(system, entry, self.seed) / LINES
         runs = {label: final.example_lines(text=file) for label, file in files.items()}
-        texts = {label: found.info["lines"] for label, found in self._fetch_each(runs).items()}
+        texts = {label: found.info["lines"] for label, found in self.fetch_each(runs).items()}
         texts |= {name: self._call(own, entry)[0] for name, own in systems.items() if callable(own)}
         return self._pairing(systems, entry, "examples", Tokens(counted_in)), pd.DataFrame(texts)
 
@@ -174,7 +171,7 @@ class TranslationStudy(Study):
             if not callable(system)
         }
         runs[None] = final.token_counts(text=self.plan.source(entry, tokens))
-        arrays = {label: found.arrays for label, found in self._fetch_each(runs).items()}
+        arrays = {label: found.arrays for label, found in self.fetch_each(runs).items()}
         for label, system in systems.items():
             if callable(system):
                 lengths = final.english_lengths(self._call(system, entry)[0])
@@ -193,7 +190,7 @@ class TranslationStudy(Study):
                     runs[key, metric] = final.ngram_counts(
                         output=output, pairs=pairs, metric=metric
                     )
-        found, statistics = self._fetch_each(runs), {}
+        found, statistics = self.fetch_each(runs), {}
         for key, (system, entry) in jobs.items():
             if callable(system):
                 lines, references = self._call(system, entry)
@@ -216,9 +213,6 @@ class TranslationStudy(Study):
             return lambda _: lines
 
         return {label: fixed(own) if callable(own) else own for label, own in systems.items()}
-
-    def _fetch_each(self, runs: Mapping[Key, Run]) -> dict[Key, Numbers]:
-        return dict(zip(runs, self.fetch(runs.values()), strict=True))
 
     def _entry(self, name: str) -> Dataset:
         datasets = {dataset.name: dataset for dataset in self.plan.profile.datasets}

@@ -139,6 +139,12 @@ class GRUTape:
         return d_weight, torch.from_numpy(self.d_bias).flatten(), d_initial
 
 
+def layer_weights(layer: torch.nn.RNNBase, suffix: str = "") -> list[Tensor]:
+    """One direction's input weight and bias, then its recurrent weight and bias."""
+    names = "weight_ih", "bias_ih", "weight_hh", "bias_hh"
+    return [layer.get_parameter(f"{name}_l0{suffix}") for name in names]
+
+
 def weight_gradient(d_outputs: Tensor, inputs: Tensor) -> Tensor:
     """A linear layer's gradient over all steps at once. Both are [steps, batch, width]."""
     return d_outputs.flatten(0, 1).T @ inputs.flatten(0, 1)

@@ -8,7 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
-from arabiclab.neural.attention import Attention, padding_mask
+from arabiclab.neural.attention import Attention, misalignment, padding_mask
 from arabiclab.neural.beam import Tensors
 from arabiclab.neural.hardware import dropout_mask
 from arabiclab.normalize.seq2seq.settings import Seq2SeqSettings
@@ -121,10 +121,9 @@ def cross_entropy(predictions: Tensor, target: Tensor) -> Tensor:
     )
 
 
-def misalignment(weights: Tensor, aligned: Tensor, target: Tensor) -> Tensor:
-    """The cross-entropy of attention, given the source position of each target symbol."""
-    on_aligned = weights.gather(-1, aligned[..., None])[..., 0].float()
-    return -((on_aligned + 1e-9).log() * (target != PAD)).sum()
+def attention_loss(weights: Tensor, aligned: Tensor, target: Tensor) -> Tensor:
+    """`aligned` is the source position of each target symbol."""
+    return misalignment(weights.gather(-1, aligned[..., None])[..., 0], target != PAD)
 
 
 def _advance(cell: nn.GRUCell, inputs: Tensor, state: Tensor) -> Tensor:

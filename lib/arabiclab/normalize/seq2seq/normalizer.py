@@ -11,6 +11,7 @@ import torch
 
 from arabiclab.embeddings import WordVectors
 from arabiclab.errors import InputError, require_sentences
+from arabiclab.neural.attention import guided
 from arabiclab.neural.batches import decoding_batches
 from arabiclab.neural.beam import beam_search
 from arabiclab.neural.hardware import choose_device, choose_dtype
@@ -22,9 +23,9 @@ from arabiclab.normalize.seq2seq.network import (
     END,
     START,
     Network,
+    attention_loss,
     cross_entropy,
     draw_chance,
-    misalignment,
 )
 from arabiclab.normalize.seq2seq.safeguards import is_foreign, keep_text, limit_repeats
 from arabiclab.normalize.seq2seq.settings import Seq2SeqSettings
@@ -86,9 +87,8 @@ class Seq2Seq:
             )
             chance = draw_chance(self.settings, source, target, generator, dtype)
             predictions, weights = forward(source, target, chance)
-            extra = guidance * misalignment(weights, aligned, target)
-            # Guidance adds its gradient but not its value: curves show the paper's loss alone.
-            return cross_entropy(predictions, target) + (extra - extra.detach())
+            extra = guidance * attention_loss(weights, aligned, target)
+            return guided(cross_entropy(predictions, target), extra)
 
         return train(
             self.network,
@@ -104,8 +104,10 @@ class Seq2Seq:
         size, longest, rng = self.settings.window, self.settings.longest_line, random.Random(seed)
         pairs: list[tuple[str, str]] = []
         for sentence in sentences:
-            whole = [] if size else [(" ".join(sentence.source.split()), sentence.target)]
-            pairs += training_windows(sentence, size, rng) if size else whole
+            if size:
+                pairs += training_windows(sentence, size, rng)
+            else:
+                pairs.append((" ".join(sentence.source.split()), sentence.target))
         return [(old, new) for old, new in pairs if old and max(len(old), len(new)) <= longest]
 
     def __call__(self, sentences: Sequence[str]) -> list[str]:

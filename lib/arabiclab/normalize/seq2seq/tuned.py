@@ -8,7 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from arabiclab.neural.cpu.attention import AttentionTape
-from arabiclab.neural.cpu.gru import GRULayer, GRUTape, weight_gradient
+from arabiclab.neural.cpu.gru import GRULayer, GRUTape, layer_weights, weight_gradient
 from arabiclab.neural.cpu.lookup import Lookup, gather, table_gradient
 from arabiclab.neural.cpu.numbers import ZERO, exp, get, kernel, raw
 from arabiclab.normalize.seq2seq.network import PAD, START, Chance, Network, Source
@@ -41,11 +41,6 @@ def _logits(features: Tensor, combine: Tensor, weight: Tensor, bias: Tensor) -> 
     return F.linear(F.linear(features, combine).tanh(), weight, bias)
 
 
-def _weights(layer: torch.nn.GRU, suffix: str = "") -> list[Tensor]:
-    names = "weight_ih", "bias_ih", "weight_hh", "bias_hh"
-    return [layer.get_parameter(f"{name}_l0{suffix}") for name in names]
-
-
 def _encode(network: Network, source: Source, dropout: Tensor) -> Tensor:
     dtype, symbols = dropout.dtype, network.characters.weight
     live = (source.characters != PAD).numpy()
@@ -54,14 +49,14 @@ def _encode(network: Network, source: Source, dropout: Tensor) -> Tensor:
     words = F.pad(words, (0, 0, 0, -len(words) % 64))  # torch compiles a product for each new shape
 
     def direction(suffix: str) -> Tensor:
-        weight, bias, recurrent, recurrent_bias = _weights(network.lower_encoder, suffix)
+        weight, bias, recurrent, recurrent_bias = layer_weights(network.lower_encoder, suffix)
         for_symbols, for_words = weight.split([symbols.shape[1], words.shape[1]], 1)
         table = [F.linear(symbols, for_symbols, bias), F.linear(words, for_words.to(dtype)).float()]
         inputs = Lookup.apply(torch.cat(table), rows, dtype)
         return GRULayer.apply(inputs, recurrent.to(dtype), recurrent_bias, live, bool(suffix))
 
     lower = (direction("") + direction("_reverse")) * dropout[0]
-    weight, bias, recurrent, recurrent_bias = _weights(network.upper_encoder)
+    weight, bias, recurrent, recurrent_bias = layer_weights(network.upper_encoder)
     inputs = F.linear(lower, weight.to(dtype), bias.to(dtype))
     memory = GRULayer.apply(inputs, recurrent.to(dtype), recurrent_bias, live, False)
     return (memory * dropout[1]).transpose(0, 1).contiguous()

@@ -7,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from arabiclab.neural.attention import padding_mask
+from arabiclab.neural.attention import guided, misalignment, padding_mask
 from arabiclab.neural.batches import Ragged, decoding_batches
 from arabiclab.neural.cpu.softmax import SoftmaxLoss
 from arabiclab.neural.hardware import dropout_mask
@@ -41,10 +41,8 @@ class Objective:
         if self.aligned is None:
             return loss
         aligned = torch.from_numpy(self.aligned.padded(rows)).to(self.device).flatten()[real]
-        on_aligned = weights.flatten(0, 1)[real, aligned].float()
-        extra = -self.settings.guidance * ((on_aligned + 1e-9).log() * (aligned >= 0)).sum()
-        # Guidance adds its gradient but not its value: curves show the cross-entropy alone.
-        return loss + (extra - extra.detach())
+        extra = misalignment(weights.flatten(0, 1)[real, aligned], aligned >= 0)
+        return guided(loss, self.settings.guidance * extra)
 
     @torch.no_grad()
     def accuracy(self) -> float:

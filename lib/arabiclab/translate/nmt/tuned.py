@@ -11,7 +11,7 @@ from arabiclab.neural.attention import padding_mask
 from arabiclab.neural.beam import Shortlist, Tensors
 from arabiclab.neural.cpu.attention import AttentionTape
 from arabiclab.neural.cpu.beams import attend
-from arabiclab.neural.cpu.gru import weight_gradient
+from arabiclab.neural.cpu.gru import layer_weights, weight_gradient
 from arabiclab.neural.cpu.lstm import LSTMLayer, LSTMTape, advance
 from arabiclab.neural.cpu.numbers import raw
 from arabiclab.neural.cpu.softmax import shortlist
@@ -74,10 +74,7 @@ def _encode(
 
 def _run(layer: nn.LSTM, inputs: Tensor, live: np.ndarray) -> Tensors:
     def direction(suffix: str, inputs: Tensor, live: np.ndarray) -> Tensors:
-        weight, recurrent, bias, recurrent_bias = (
-            getattr(layer, f"{name}_l0{suffix}")
-            for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
-        )
+        weight, bias, recurrent, recurrent_bias = layer_weights(layer, suffix)
         weights = weight.to(inputs.dtype), recurrent.to(inputs.dtype), bias + recurrent_bias
         states, cell = LSTMLayer.apply(inputs, *weights, np.ascontiguousarray(live))
         return states.flip(0) if suffix else states, states[-1], cell
