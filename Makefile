@@ -1,10 +1,11 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 INSTALLED := .venv/installed
+GENSIM := $(shell grep ^gensim== constraints.txt)
 # Timings belong to one machine and its peers, so they are retaken only on request (docs/speed.md).
 COMPUTED := $(filter-out speed,$(basename $(notdir $(sort $(wildcard notebooks/*.ipynb)))))
 
-.PHONY: demo test reports
+.PHONY: demo test reports wheels
 
 # Table 3 on the bundled sample. The last line printed is the path of its page.
 demo: $(INSTALLED)
@@ -32,8 +33,24 @@ else
 endif
 	$(BIN)/arabiclab report lessons
 
-$(INSTALLED): pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit(0 if (3, 11) <= sys.version_info < (3, 14) else "arabiclab needs Python 3.11 to 3.13: make PYTHON=python3.11")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --constraint constraints.txt --editable '.[dev]'
+wheels: .venv/wheels
+
+$(INSTALLED): pyproject.toml constraints.txt | .venv/wheels
+	$(BIN)/pip install --constraint constraints.txt --find-links .venv/wheels --editable '.[dev]'
 	@touch $@
+
+# gensim has no wheel for this Python, and the C files in its source archive are too old for it.
+# Without them it generates new ones. The archive lacks the source of one module, a fuzzy search
+# that we do not use, so an empty one stands in.
+.venv/wheels: | $(BIN)/python3.14
+	work=$$(mktemp -d) && trap 'rm -rf "$$work"' EXIT \
+	&& $(BIN)/pip download --no-deps --no-binary gensim --dest "$$work" $(GENSIM) \
+	&& tar -xzf "$$work"/gensim-*.tar.gz -C "$$work" --exclude '*.c' --exclude '*.cpp' --strip-components 1 \
+	&& echo 'FastSS = editdist = None' > "$$work/gensim/similarities/fastss.pyx" \
+	&& $(BIN)/pip wheel --no-deps --wheel-dir "$$work/wheels" "$$work" \
+	&& mv "$$work/wheels" $@
+
+$(BIN)/python3.14:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] != (3, 14))' \
+		|| { echo "arabiclab needs Python 3.14: install it, or name it with make PYTHON=PATH" >&2; exit 1; }
+	$(PYTHON) -m venv --clear .venv

@@ -56,15 +56,15 @@ def test_recomputing_needs_qalb_before_any_work(tmp_path, monkeypatch, present, 
     assert ("ACCEPT_LICENCE=1" in done.stderr) != allowed
 
 
-@pytest.mark.parametrize("minor", range(10, 16))
+@pytest.mark.parametrize("minor", range(12, 17))
 def test_make_accepts_the_pythons_that_the_package_does(tmp_path, minor):
     pretend = f"import sys; sys.version_info = (3, {minor}, 1)"
-    python = script(tmp_path / "python", f'{sys.executable} -c "{pretend}; $2"')
-    script(tmp_path / "pip", f'echo "$*" >{tmp_path}/asked')
-    mark = tmp_path / "installed"
-    done = make(mark, f"INSTALLED={mark}", f"BIN={tmp_path}", f"PYTHON={python}")
+    checks = f'{sys.executable} -c "{pretend}; $2"'
+    python = script(tmp_path / "python", f'if [ $1 = -c ]; then {checks}; else echo "$*"; fi')
+    done = make("--silent", tmp_path / "python3.14", f"BIN={tmp_path}", f"PYTHON={python}")
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
     if f"3.{minor}.1" in SpecifierSet(project["requires-python"]):
-        assert "--constraint constraints.txt" in (tmp_path / "asked").read_text()
+        assert done.stdout.startswith("-m venv")
+        assert (CHECKOUT / ".python-version").read_text() == f"3.{minor}\n"
     else:
-        assert done.returncode and "needs Python 3.11 to 3.13" in done.stderr
+        assert done.returncode and "needs Python 3.14" in done.stderr and not done.stdout
