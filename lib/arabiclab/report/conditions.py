@@ -34,7 +34,9 @@ def for_correctors(study: NormalizationStudy, results: Iterable[Result]) -> list
     """Of any claim on character models. The costly one is tried only if the others hold."""
     met = [real_data(study), real_errors(study), enough_seeds(results)]
     if all_hold(met):
-        met.append(trained_to_the_end(study, {"FastText": CharacterModel("narrow")}))
+        # The dev set is a few hundred comments, on which one training's F1 is mostly luck.
+        networks = {"FastText": CharacterModel("narrow")}
+        met.append(trained_to_the_end(study, networks, FEWEST_SEEDS))
     return met
 
 
@@ -61,12 +63,12 @@ def real_errors(study: NormalizationStudy) -> Condition:
     return Condition("Trained on real errors", not made_up, "they are made up" * made_up)
 
 
-def trained_to_the_end(study: Study, networks: Mapping[str, Any]) -> Condition:
+def trained_to_the_end(study: Study, networks: Mapping[str, Any], seeds: int = 1) -> Condition:
     """Each network is trained again for twice as long. Both keep their best epoch on dev."""
     metric, gains = study.metrics[study.main_metric], {}
     for name, network in networks.items():
         both = {name: network, f"{name}, twice as long": replace(network, longer=2)}
-        usual, longer = study.evaluate(both, [study.dev])
+        usual, longer = study.evaluate(both, [study.dev], seeds=seeds)
         gains[name] = score(longer.statistics, metric) - score(usual.statistics, metric)
     found = ", ".join(f"{gain:+.1f} for {name}" for name, gain in gains.items())
     name = f"Twice the training gains under {SETTLED} on dev"
