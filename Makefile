@@ -35,8 +35,9 @@ endif
 
 wheels: .venv/wheels
 
+# fasttext is compiled here, and takes the flags of Python's own build, which may be far slower.
 $(INSTALLED): pyproject.toml constraints.txt | .venv/wheels
-	$(BIN)/pip install --constraint constraints.txt --find-links .venv/wheels --editable '.[dev]'
+	CXXFLAGS=-O3 $(BIN)/pip install --constraint constraints.txt --find-links .venv/wheels --editable '.[dev]'
 	@touch $@
 
 # gensim has no wheel for this Python, and the C files in its source archive are too old for it.
