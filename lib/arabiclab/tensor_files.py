@@ -32,10 +32,10 @@ def save_tensors(
 
 
 def load_tensors(
-    path: str | Path, kind: str, version: int
-) -> tuple[dict[str, "Tensor"], dict[str, Any]]:
+    path: str | Path, kind: str, version: int, framework: str = "pt"
+) -> tuple[dict[str, Any], dict[str, Any]]:
     """The tensors and the description. Earlier versions are accepted."""
-    tensors, header = _read(path, "pt")
+    tensors, header = _read(path, framework)
     try:
         description = json.loads(header.get("arabiclab", "{}"))
     except ValueError:
@@ -44,7 +44,7 @@ def load_tensors(
         raise InputError(f"{path} is not a saved {kind}")
     if description.get("version", version) > version:
         raise InputError(f"{path} was saved by a newer arabiclab; upgrade to open it")
-    return {name: tensor.clone() for name, tensor in tensors.items()}, description
+    return {name: each.clone() if framework == "pt" else each for name, each in tensors.items()}, description
 
 
 def save_arrays(path: str | Path, kind: str, arrays: Mapping[str, np.ndarray]) -> None:

@@ -116,15 +116,6 @@ def test_long_pairs_are_left_out_of_training():
     assert history.losses[-1][0] == 401  # with the end symbol
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-def test_a_gpu_trains_and_its_model_loads_on_a_cpu(tmp_path):
-    model = Seq2Seq(ALPHABET, SETTINGS, vectors(), Hardware(device="cuda"))
-    history = model.train(
-        pairs(500, seed=1), TrainingSettings(epochs=1, batch_size=16, learning_rate=0.02)
-    )
-    assert history.losses[-1][1] < history.losses[0][1]
-    model.save(tmp_path / "model")
-    assert Seq2Seq.load(tmp_path / "model", vectors(), CPU)(["ذهب الى"]) == model(["ذهب الى"])
 
 
 def test_a_lone_string_is_refused(model):

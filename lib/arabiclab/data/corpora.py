@@ -1,5 +1,6 @@
-"""Arabic prose from the Hindawi books, Wikipedia and newspapers, as tokenized paragraphs."""
+"""Arabic prose from books, Wikipedia, newspapers and other public sources, as tokenized paragraphs."""
 
+import html
 import json
 import re
 import zipfile
@@ -7,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from arabiclab.data.open_parallel import tatoeba_pairs
 from arabiclab.text.arabic import (
     LETTERS,
     simple_tokenize,
@@ -24,6 +26,8 @@ _PLAIN_PUNCTUATION = dict(zip("«»“”—–,;?…", [*'""""--،؛؟', ". . .
 _NOT_ARABIC = re.compile(f"[^{LETTERS} ،.]")
 _CLAUSE_END = re.compile("[،؛.؟!:]")
 _PASSAGE = re.compile(r'.{160,}?[.؟!](?= [^.؟!")]|$)|.+')
+_TAG = re.compile("<[^<>]*>")
+_REFERENCE = re.compile(r"\([^()\d]*+\d[^()]*+\)")
 _FOOTNOTE_NUMBER = re.compile(r"\n[٠-٩]+\n")
 # Nouns whose hamza the books seat the old Egyptian way, as in مسئول and رءوس. No rule on letters
 # alone tells them from مئوية and يخطئون, whose seat is right.
@@ -85,10 +89,26 @@ def saudinews_paragraphs(folder: Path) -> Iterator[str]:
     return _prose(dict.fromkeys(line for text in articles for line in text.split("\n")))
 
 
+def aquifer_paragraphs(folder: Path) -> Iterator[str]:
+    """The Arabic study notes, without their references to verses."""
+    books = sorted(folder.glob("arb/json/*.content.json"))
+    notes = (note["content"] for book in books for note in json.loads(book.read_bytes()))
+    texts = (html.unescape(_TAG.sub("", text)) for note in notes for text in note.split("</p>"))
+    return _prose(_REFERENCE.sub("", text) for text in texts)
+
+
+def tatoeba_sentences(opus: Path) -> Iterator[str]:
+    """Short, everyday sentences: the only text here with many commands and first persons."""
+    lines = (tokenize_prose(arabic) for arabic, _ in tatoeba_pairs(opus))
+    return (line for line in dict.fromkeys(lines) if line.endswith((".", "؟", "!")))
+
+
 READERS = {
     "hindawi": hindawi_paragraphs,
     "wikipedia": wikipedia_paragraphs,
     "saudinews": saudinews_paragraphs,
+    "aquifer": aquifer_paragraphs,
+    "opus": tatoeba_sentences,
 }
 
 

@@ -64,11 +64,9 @@ def training_set(un: Path, opus: Path, geneval: Path) -> Parallel:
     held_out = {
         fingerprint(line) for rows in _UN_SPLITS.values() for line in arabic[rows] + english[rows]
     }
-    tatoeba = read_aligned(*(opus / f"{_TATOEBA}.{end}" for end in ("ara", "eng", "ara.labels")))
-    for source, target, dialect in zip(*tatoeba, strict=True):
-        if dialect == "ara":
-            arabic.append(source)
-            english.append(target)
+    for source, target in tatoeba_pairs(opus):
+        arabic.append(source)
+        english.append(target)
     for stem in (opus / _TICO, geneval / _GENEVAL.format("dev"), geneval / _GENEVAL.format("test")):
         sources, targets = read_aligned(f"{stem}.ar", f"{stem}.en")
         arabic += sources
@@ -79,6 +77,12 @@ def training_set(un: Path, opus: Path, geneval: Path) -> Parallel:
         if held_out.isdisjoint(sides):
             pairs.setdefault(sides, pair)
     return Parallel([pair[0] for pair in pairs.values()], [[pair[1] for pair in pairs.values()]])
+
+
+def tatoeba_pairs(opus: Path) -> list[tuple[str, str]]:
+    """Those in Standard Arabic."""
+    rows = read_aligned(*(opus / f"{_TATOEBA}.{end}" for end in ("ara", "eng", "ara.labels")))
+    return [(arabic, english) for arabic, english, x in zip(*rows, strict=True) if x == "ara"]
 
 
 def monolingual_english(ungdc: Path) -> list[str]:

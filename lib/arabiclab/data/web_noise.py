@@ -14,6 +14,10 @@ from arabiclab.text.arabic import LETTERS
 # These come first: they need a word's standard spelling, and it may then lose a hamza too.
 _WORD_SLIPS = {
     "relative pronoun": slip(0.07, 0.5, "^(و?)ال(?:ذي|تي|ذين)$>\\1اللي ^(و?)ال(ذين?)$>\\1الل\\2"),
+    "short dialect word": slip(
+        0.02, 0.3, "^(و?)ليس$>\\1مش ^(و?)نحن$>\\1احنا ^(و?)لماذا$>\\1ليه ^(و?)هذا$>\\1هاد"
+    ),
+    "on": slip(0.004, 0.2, "^على$>ع"),
     "dialect word": slip(
         0.05,
         0.5,
@@ -21,7 +25,7 @@ _WORD_SLIPS = {
         "^(و?)أنت$>\\1أنتي ^(و?)أنتم$>\\1أنتو ^(و?ل?[أإ]ن)ه$>\\1و ^مع(ه|ك|كم|هم|نا)$>معا\\1 "
         "^(و?)نصف$>\\1نص",
     ),
-    "dialect present": slip(0.008, 0.15, "^(و?)([يت]...+)>\\1ب\\2"),
+    "dialect present": slip(0.008, 0.15, "^(و?)([يتن]...+)>\\1ب\\2"),
     "dialect pronoun": slip(
         0.004, 0.15, "(?<=...)(?<!لل)ه$>و (?<=...)(?<!لل)ه$>وا (?<=..[هك])م$>ن"
     ),
@@ -36,6 +40,10 @@ _WORD_SLIPS = {
     "hamza on alif": slip(0.03, HABIT, "(?<=^[يتنم])ؤ>أ"),
     "two words for one": slip(0.1, HABIT, "^مما$>من_ما ^غير$>الغير"),
     "article dropped": slip(0.002, HABIT, "^([وب]?)ال(?=...)>\\1 ^ا(?=ل...)>"),
+    "silent alif dropped": slip(0.01, HABIT, "^(و?[بف])ا(?=.ت..|ن...)>\\1"),
+    "waw after hamza": slip(0.1, HABIT, "ؤو>ؤ"),
+    "hamza on a command": slip(0.02, 0.5, "^([وف]?)ا(?=[^ل]..)>\\1إ"),
+    "ya for hamza": slip(0.03, 0.4, "(?<=ا)ئ(?=.)>ي"),
     "thing": slip(0.25, HABIT, "شيء$>شي"),
     "hamza for maqsura": slip(0.005, 0.1, "ى$>ئ"),
 }
@@ -43,7 +51,7 @@ _RETUNED = {
     "hamza added": SLIPS["hamza added"]._replace(rate=0.1),
     "ta marbuta as ha": SLIPS["ta marbuta as ha"]._replace(rate=0.2),
     "comma dropped": SLIPS["comma dropped"]._replace(rate=0.75),
-    "space dropped": slip(0.005, 0.6, "([ادذرزوةىء])$>\\1<"),
+    "space dropped": slip(0.007, 0.6, "([ادذرزوةىء])$>\\1<"),
     "any space dropped": slip(0.0005, HABIT, "(?<=.)$><"),
 }
 _PHRASES = [
@@ -51,6 +59,8 @@ _PHRASES = [
     for meant, typed, rate in [
         ("إن شاء ", "انشاء ", 0.4),
         ("يا ال", "يال", 0.2),
+        ("يا أ", "يأ", 0.1),
+        ("ما ال", "مال", 0.1),
         ("في ال", "فال", 0.003),
         ("هذ[اه] ال", "هال", 0.01),
     ]

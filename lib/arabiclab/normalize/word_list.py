@@ -5,7 +5,7 @@ lexicon knows it, times the chance that a writer who meant it typed what we see.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from itertools import product
 
 from arabiclab.text.morphology.lexicon import fold, load_lexicon
@@ -110,9 +110,8 @@ def _rewrites(word: str) -> Iterator[tuple[str, float]]:
                     yield rewritten, chance
 
 
-def group_by_folding(words: Iterable[str]) -> dict[str, tuple[str, ...]]:
+def group_by_folding(words: Collection[str]) -> dict[str, tuple[str, ...]]:
     groups: dict[str, tuple[str, ...]] = {}
-    for word in words:
-        key = fold(word)
-        groups[key] = (*groups.get(key, ()), word)
+    for word, key in zip(words, fold(" ".join(words)).split(), strict=True):  # all at once is quick
+        groups[key] = (*groups[key], word) if key in groups else (word,)
     return groups

@@ -28,7 +28,7 @@ def normalization_basis(
     data, paper = study.data, load_profile("paper").normalization
     pairs = [
         f"{each.name}: {study.size(each.folder / LINES)['lines']:,}, with "
-        f"{'made-up' if phase.data.synthetic or phase.data.sample else 'real'} errors"
+        f"{'made-up' if phase.made_up_errors else 'real'} errors"
         for each, phase in zip(data.training, data.phases, strict=True)
     ]
     tool = data.settings.morphology_tool or "Our speller, a stand-in"

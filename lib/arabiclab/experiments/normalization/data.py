@@ -58,7 +58,7 @@ class NormalizationData:
 
     @property
     def made_up_errors(self) -> bool:
-        return any(phase.data.synthetic or phase.data.sample for phase in self.phases)
+        return any(phase.made_up_errors for phase in self.phases)
 
     @cached_property
     def validation(self) -> Dataset | None:

@@ -61,6 +61,10 @@ class Phase(Settings):
     # How often an epoch reads each pair. With a `window`, it is cut in other places each time.
     readings: PositiveInt = 1
 
+    @property
+    def made_up_errors(self) -> bool:
+        return bool(self.data.synthetic or self.data.sample)
+
 
 class RealErrors(Settings):
     """A dev set that, where it is present, the paper's models also learn from, and alone."""

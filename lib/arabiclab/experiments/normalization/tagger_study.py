@@ -8,9 +8,10 @@ import pandas as pd
 
 from arabiclab.data.lines import read_lines
 from arabiclab.experiments.normalization.study import NormalizationStudy
+from arabiclab.experiments.normalization.systems import hunspell
 from arabiclab.experiments.normalization.systems.tagger import Tagged, open_tagger
 from arabiclab.experiments.own.saving import Destination
-from arabiclab.experiments.records import write_numbers
+from arabiclab.experiments.records import is_recorded, write_numbers
 from arabiclab.experiments.results import Result
 from arabiclab.experiments.runs import Run, lineage, stage
 from arabiclab.experiments.system import LINES, Systems
@@ -54,6 +55,13 @@ def _words(line: str) -> int:
 
 
 class TaggerStudy(NormalizationStudy):
+    def hunspell(self) -> Systems:
+        """Hunspell, if it is installed or, in a redraw, if it was."""
+        system, dev = hunspell.Hunspell(), self.datasets("dev")[0]
+        [counts] = self.counts(system.output(self.data, dev, self.seed), dev)
+        found = is_recorded(counts, self.profile.name) if self.redraw else hunspell.is_installed()
+        return {"Hunspell's first suggestions": system} if found else {}
+
     def harm(self, systems: Mapping[str, Tagged]) -> list[Result]:
         """On the Arabic side of the profile's translation test sets, which no tagger has read."""
         runs = {

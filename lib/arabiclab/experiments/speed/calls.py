@@ -1,5 +1,6 @@
 """The library calls that need no torch. Each imports only the feature that it times."""
 
+import os
 import time
 from collections import deque
 from collections.abc import Callable
@@ -73,6 +74,16 @@ def train_vectors(setup: Setup, method: str) -> None:
 def spell(setup: Setup) -> None:
     speller = lab.Speller.load(Path(setup.speller, "model.json"))
     write_lines("output.txt", in_blocks(speller, iter_lines("text.txt")))
+
+
+def normalize(setup: Setup) -> None:
+    write_lines("output.txt", lab.correct(read_lines("text.txt")))
+
+
+def hunspell(setup: Setup) -> None:
+    """Suggestions for each word that it does not know."""
+    program, options = setup.peers["hunspell"], ["-a", "-i", "utf-8", "-d", "ar", "text.txt"]
+    os.execve(program, [program, *options], os.environ | {"LC_ALL": "C.UTF-8"})
 
 
 def train_language_model(setup: Setup) -> None:

@@ -71,13 +71,17 @@ class Inputs:
         self.sources.add(kind)
         return {"amount": words, "unit": "words", "kind": kind, "where": SourceData(kind).locate()}
 
+    def misspelt(self, words: int) -> Given:
+        """The sources of the first phase of training."""
+        return self._text(cycle(self._lines(self.study.data.training[0].folder)), words)
+
     def misspelt_with_models(self, words: int) -> Given:
-        """Training sources, with the trained speller, and the seq2seq model with narrow vectors."""
+        """The same, with the trained speller, and the seq2seq model with narrow vectors."""
         data, system = self.study.data, CharacterModel("narrow")
         [(vectors, _)], model = system.vectors(data), system.phases(data, 1)[-1]
         paths = [self._path(run / "") for run in (trained_speller(data), model, vectors)]
-        given = self._text(cycle(self._lines(data.training[0].folder)), words)
-        return given | dict(zip(("speller", "seq2seq", "vectors"), paths, strict=True))
+        models = dict(zip(("speller", "seq2seq", "vectors"), paths, strict=True))
+        return self.misspelt(words) | models
 
     def english(self, words: int) -> Given:
         return self._text(cycle(self._english()), words)

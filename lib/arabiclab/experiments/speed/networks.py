@@ -77,10 +77,6 @@ def search_seq2seq(setup: Setup) -> Facts:
     return {"rate": decoding_rate(setup, model)}
 
 
-def tag(setup: Setup) -> Facts:
-    return {"rate": decoding_rate(setup, lab.Tagger.load(hardware=_hardware(setup)))}
-
-
 def training_rate(setup: Setup, train: Callable[[], object]) -> float:
     """Symbols a second in the second epoch, by the optimizer's steps, whoever makes them."""
     from torch.optim.optimizer import register_optimizer_step_post_hook

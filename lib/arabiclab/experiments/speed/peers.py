@@ -42,7 +42,7 @@ def _opennmt(theirs: Callable, ours: Callable) -> Peer:
 
 NUS = Peer("NUS scorer", scorers.nus, ("python2",), {"library": calls.score}, scorers.compare)
 SACREBLEU = Peer("sacrebleu", scorers.sacrebleu)
-SEQ2SEQ = Peer("Our seq2seq", networks.search_seq2seq, ways={"library": networks.tag})
+HUNSPELL = Peer("Hunspell", calls.hunspell, ("hunspell",), {"library": calls.normalize})
 
 OPENNMT_GRU = _opennmt(opennmt.train_seq2seq, networks.train_seq2seq)
 OPENNMT_LSTM = _opennmt(opennmt.train_nmt, networks.train_nmt)

@@ -22,6 +22,8 @@ MAGNITUDES = 32
 CONTEXT_ROWS = 2 * MAGNITUDES + len(DENSITIES) + 1
 _SIZES = [len(ALPHABET) + 1] * (2 * REACH + 1) + [PLACES] * 2 + [MOST_TAGS] * SUGGESTIONS
 CHARACTER_ROWS = sum(_SIZES)
+# Adam moves every weight about as far at each step. A word is met seldom, so its steps count more.
+WORD_SCALE, FEATURE_SCALE = 6, 2
 
 _FIRST_ROWS = np.cumsum([0, *_SIZES[:-1]])
 _GAP_NUMBERS = {gap: number for number, gap in enumerate(GAPS)}

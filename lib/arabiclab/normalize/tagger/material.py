@@ -4,18 +4,24 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, count, islice
+from itertools import batched, chain, count, islice
 
 from arabiclab.data.noise import add_emphasis
 from arabiclab.normalize.tagger.tags import is_word
 from arabiclab.normalize.word_list import WordList
 from arabiclab.text.alignment import annotate
 from arabiclab.text.edits import Annotated
+from arabiclab.text.morphology.commands import is_command
 
 Errors = Callable[[Iterable[str], int], Iterator[str]]
 LONGEST_SENTENCE = 100  # tokens; anything longer was hardly punctuated
 PASSAGE_TOKENS = 60  # a passage ends with the first sentence to pass a random share of these
+STRETCH = 20  # paragraphs, taken to be by one writer
+CAREFUL = 0.002  # the share of doubtful spellings in a careful stretch; half the text is such
+TRUSTED = 0.25  # a real word has at least this share of its uses there
+CARRY, BARE, BARE_CLAUSE, TALK, COMMANDS, STOPS = 0.5, 0.3, 0.0, 1, 0.5, 0.0
 
+_JOINED = ("يا", "ما", "لا", "ويا", "وما", "ولا", "فلا")
 _SENTENCE_END = re.compile(r'(?<=[.؟!]) (?![.؟!")])')
 
 
@@ -25,28 +31,48 @@ def count_words(lines: Iterable[str]) -> dict[str, int]:
 
 
 def careful_paragraphs(paragraphs: Sequence[str]) -> Iterator[str]:
-    """The paragraphs without repeated sentences or sentences that have a doubtful spelling.
-
-    A spelling is doubtful if the lexicon disputes it and another one of the word is commoner.
-    """
-    words = WordList(counts := count_words(paragraphs))
-    doubtful = {
-        spelling
-        for spellings in words.variants.values()
-        for spelling in sorted(spellings, key=counts.__getitem__)[:-1]
-        if not words.spellings(spelling)[1]
-    }
+    """The paragraphs without repeated sentences or sentences that have a slip."""
+    slips = find_slips(paragraphs)
     seen: set[str] = set()
     for paragraph in paragraphs:
         kept = []
         for sentence in _SENTENCE_END.split(paragraph):
             tokens = sentence.split()
-            if len(tokens) <= LONGEST_SENTENCE and doubtful.isdisjoint(tokens):
+            if len(tokens) <= LONGEST_SENTENCE and slips.isdisjoint(tokens):
                 if sentence not in seen:
                     kept.append(sentence)
                 seen.add(sentence)
         if kept:
             yield " ".join(kept)
+
+
+def find_slips(paragraphs: Sequence[str]) -> set[str]:
+    """The doubtful spellings that careful writers avoid.
+
+    The lexicon disputes اكتب and واهم just as it does الى. But slips keep each other company,
+    while a real word is as common in a stretch of text that has few of them.
+    """
+    counts = count_words(paragraphs)
+    doubtful = set(_doubtful_spellings(WordList(counts)))
+    in_careful_text: Counter[str] = Counter()
+    for stretch in batched(paragraphs, STRETCH):
+        tokens = " ".join(stretch).split()
+        if len(found := list(filter(doubtful.__contains__, tokens))) <= CAREFUL * len(tokens):
+            in_careful_text.update(found)
+    return {word for word in doubtful if in_careful_text[word] < TRUSTED * counts[word]}
+
+
+def _doubtful_spellings(words: WordList) -> Iterator[str]:
+    """Those that the lexicon disputes, and that have a commoner twin or begin with a particle."""
+    for spellings in words.variants.values():
+        commonest = max(spellings, key=words.counts.__getitem__)
+        for word in spellings:
+            is_joined = any(
+                word.startswith(each) and words.counts.get(word[len(each) :], 0) > words.counts[word]
+                for each in _JOINED
+            )
+            if (word != commonest or is_joined) and not words.spellings(word)[1]:
+                yield word
 
 
 def made_up_pairs(
@@ -61,13 +87,36 @@ def made_up_pairs(
 
 
 def _passages(paragraphs: Sequence[str], tokens: int, rng: random.Random) -> Iterator[str]:
+    paragraphs = [*paragraphs, *[each for each in paragraphs if _TALK.search(each)] * TALK]
+    passage: list[str] = []
+    size = rng.random() * PASSAGE_TOKENS
     while paragraphs:
         for paragraph in rng.sample(paragraphs, len(paragraphs)):
-            sentences = _SENTENCE_END.split(paragraph)[::-1]
-            while sentences:
-                passage, size = sentences.pop(), rng.random() * PASSAGE_TOKENS
-                while sentences and passage.count(" ") < size:
-                    passage += f" {sentences.pop()}"
-                yield passage
-                if (tokens := tokens - passage.count(" ") - 1) <= 0:
-                    return
+            sentences = _SENTENCE_END.split(paragraph)
+            for left, sentence in zip(count(len(sentences) - 1, -1), sentences, strict=False):
+                passage += _as_spoken(sentence, rng).split()
+                if len(passage) > size or not (left or rng.random() < CARRY):
+                    yield " ".join(passage)
+                    if (tokens := tokens - len(passage)) <= 0:
+                        return
+                    passage, size = [], rng.random() * PASSAGE_TOKENS
+
+
+_TALK = re.compile("[؟!]| يا |كم |^.{,60}$")
+_AND = re.compile(r"^و(?=ال|[أإيتنه]\S\S|(?:لا|ما|من|في|قد|لم|كل|كان|كانت|لكن|على|هو|هي|لو|إن) )")
+_AND_CLAUSE = re.compile(r"(?<=، )و(?=(?:لا|ما|لم|لن|كل|لكن|هو|هي|هم|هذا|هذه|لو|إن|نحن|أنا|أنت|أنتم) )")
+_YOU = re.compile(r"(?<!ذل)(?<!تل)(?<!هنا)(?<!مل)(?<!ئ)(?<=\S\S)كم? |وا ")
+_REQUEST = re.compile(r'(?:^|(?<=[،:"] ))([وف]?)(?:لا|عليكم? أن|يجب أن|يمكنكم? أن|أرجو أن|ألا|هل) ت(\S+)')
+
+
+def _as_spoken(sentence: str, rng: random.Random) -> str:
+    if rng.random() < BARE:
+        sentence = _AND.sub("", sentence)
+    if rng.random() < BARE_CLAUSE:
+        sentence = _AND_CLAUSE.sub("", sentence)
+    if rng.random() < STOPS:
+        sentence = re.sub("، (?=[وف](?:قد|لقد|إن|أنا|نحن|هذا|هذه|لكن|من|لو|إذا) )", ". ", sentence)
+    if (found := _REQUEST.search(sentence)) and rng.random() < COMMANDS and "؟" not in sentence:
+        if _YOU.search(sentence) and is_command(command := f"{found[1]}ا{found[2]}"):
+            sentence = sentence[: found.start()] + command + sentence[found.end() :]
+    return sentence

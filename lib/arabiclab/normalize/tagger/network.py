@@ -8,20 +8,19 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from arabiclab.neural.cpu.memory import keep_few_kernels
 from arabiclab.neural.hardware import dropout
-from arabiclab.normalize.tagger.encoding import CHARACTER_ROWS, CONTEXT_ROWS, Batch
+from arabiclab.normalize.tagger.encoding import CHARACTER_ROWS, CONTEXT_ROWS, FEATURE_SCALE, WORD_SCALE, Batch
 from arabiclab.normalize.tagger.features import FEATURE_ROWS, IDENTITIES, STEM_ROWS
 from arabiclab.normalize.tagger.settings import TaggerSettings
 from arabiclab.normalize.tagger.suggestions import SUGGESTIONS
 from arabiclab.normalize.tagger.tags import GAPS
 
-# Adam moves every weight about as far at each step. A word is met seldom, so its steps count more.
-WORD_SCALE, FEATURE_SCALE = 6, 2
-
 
 class Network(nn.Module):
     def __init__(self, words: int, tags: int, settings: TaggerSettings, tuned: bool) -> None:
         super().__init__()
+        keep_few_kernels()
         self.dropout, self.tuned = settings.dropout, tuned
         narrow, width = settings.feature_width, settings.hidden_width
         self.identities = _table(1 + STEM_ROWS + words, settings.word_width, 0.01)
@@ -58,6 +57,16 @@ class Network(nn.Module):
         # Trusting a suggestion raises its tag, even one that the network has seldom seen.
         tags = self.tag(hidden).float().scatter_add(1, hints, self.trust(hidden).float())
         return tags, self.gap(for_gap.relu()).float()
+
+    @torch.inference_mode()
+    def predict(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+        """The probabilities, on one core: each of the caller's threads has a batch of its own."""
+        torch.set_num_threads(1)
+        tags, gaps = (logits.softmax(-1).cpu().numpy() for logits in self(batch))
+        return tags, gaps
+
+    def load_arrays(self, weights: dict[str, np.ndarray]) -> None:
+        self.load_state_dict({name: torch.tensor(each) for name, each in weights.items()})
 
     def _sum_rows(self, table: Tensor, rows: np.ndarray) -> Tensor:
         """Sums of the table's rows: rows [..., terms] -> [..., width]"""

@@ -13,6 +13,7 @@ from itertools import islice
 from arabiclab.normalize.tagger.tags import is_mark
 from arabiclab.normalize.typed.tokens import Kind, Token
 from arabiclab.text.edits import Edit
+from arabiclab.text.morphology.commands import COMMAND, follows_alif
 from arabiclab.text.morphology.lexicon import fold, load_lexicon
 
 PLAIN_SLIP = 0.95  # the probability at which a valid word's hamza or dots are taken for a slip
@@ -20,7 +21,6 @@ TOKENS_PER_SLIP = TOKENS_PER_MARK = 30  # the limits of a carefully written pass
 SHORTEST_RUN_ON = 10  # tokens
 
 _OFTEN_OMITTED = re.compile("[أإآة]")
-_COMMAND = re.compile("([وف]?)[اإ](.{2,}[^وى])")  # a command drops a last long vowel
 
 
 def probability(edit: Edit) -> float:
@@ -71,23 +71,12 @@ def _is_plain_slip(tokens: list[Token], edit: Edit) -> bool:
 
 def _is_command(tokens: list[Token], position: int) -> bool:
     """Whether the word can be a command, and stands at the start of a clause."""
-    found = _COMMAND.fullmatch(tokens[position].text)
+    found = COMMAND.fullmatch(tokens[position].text)
     before = tokens[position - 1]
     may_open = not position or before.kind is not Kind.WORD or before.text in ("ثم", "أو", "فضلك")
-    return bool(found and (may_open or found[1]) and _is_command_stem(found[2]))
-
-
-@lru_cache(maxsize=1 << 14)
-def _is_command_stem(rest: str) -> bool:
-    """A command is "you do" without its ت, with an alif where two consonants would begin it."""
-    return not _readings(f"أ{rest}") & {"N", "name", "FW"} and any(
-        (prefix.spelling, stem.kind) == ("ت", "IV")
-        and "yu" not in stem.category
-        and stem.vowelled[1:2] in ("o", "~")
-        and stem.spelling + suffix.spelling == rest
-        and not suffix.clitics.startswith("ك")
-        for prefix, stem, suffix in load_lexicon().analyses(f"ت{rest}")
-    )
+    if not (found and (may_open or found[1]) and follows_alif(found[2])):
+        return False
+    return not _readings(f"أ{found[2]}") & {"N", "name", "FW"}
 
 
 @lru_cache(maxsize=1 << 16)

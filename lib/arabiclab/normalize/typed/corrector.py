@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, Protocol, TypeVar, overload
 
 from arabiclab.errors import InputError
 from arabiclab.normalize.tagger.interpreter import garbage_collection_paused
-from arabiclab.normalize.tagger.settings import BUNDLED, CAUTIOUS, EAGER, Confidence
+from arabiclab.normalize.tagger.quick import QuickTagger
+from arabiclab.normalize.tagger.settings import CAUTIOUS, EAGER, Confidence
 from arabiclab.normalize.typed.formats import checked_format, find_prose
 from arabiclab.normalize.typed.passages import Passage, find_passages
 from arabiclab.normalize.typed.placement import place
@@ -83,12 +84,14 @@ def apply_text_edits(text: str, edits: Iterable[TextEdit]) -> str:
 
 def load_tagger(path: Path | None = None) -> EditTagger:
     """A saved tagger, or else the bundled one, set to use every core."""
-    import torch  # only now, so that a tagger of the caller's own does without it
+    if not path:
+        return QuickTagger()
+    import torch
 
     from arabiclab.neural.settings import Hardware
     from arabiclab.normalize.tagger.normalizer import Tagger
 
-    return Tagger.load(path or BUNDLED, Hardware(threads=torch.get_num_threads()))
+    return Tagger.load(path, Hardware(threads=torch.get_num_threads()))
 
 
 _bundled_tagger = cache(load_tagger)
