@@ -52,6 +52,10 @@ normalization:
     schedule: {<<: *adam, epochs: 10}
   embeddings: {dimensions: 300, epochs: 1, buckets: 400000}
   model: {character_width: 64, hidden_width: 128, window: 56, guidance: 0.2}
+  tagger:
+    text:
+      - source: aquifer
+      - source: opus
 
 translation:
   note: >-

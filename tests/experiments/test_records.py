@@ -124,3 +124,12 @@ def test_the_file_is_stable_compact_and_exact(tmp_path, monkeypatch):
     (tmp_path / "n.npz").write_bytes(content[:-40])
     with pytest.raises(InputError, match=r"n\.npz"):
         numbers_file.read(tmp_path / "n.npz")
+
+
+def test_resuming_computes_only_what_has_no_record(computed, tmp_path, monkeypatch):
+    shutil.rmtree(tmp_path / "cache")
+    monkeypatch.setattr(LEDGER, "resume", True)
+    old, new = numbers([final(), final(seed=1)], redraw=False, profile_name="trial", workers=0)
+    assert (old.redrawn, new.redrawn) == (True, False)
+    assert len(list((tmp_path / "cache").glob("lengths-*/numbers.npz"))) == 1
+    assert redraw(final(seed=1)).arrays["lengths"].tolist() == [2, 3, 4]

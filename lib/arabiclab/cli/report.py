@@ -11,6 +11,7 @@ def declare(add: Callable[..., object]) -> None:
     add("--profile", default="sample", metavar="NAME", help="a name or a YAML file (sample)")
     add("--out", type=Path, default="reports", metavar="DIR", help="where pages go (reports)")
     add("--redraw", action="store_true", help="use recorded numbers: no data, no training")
+    add("--resume", action="store_true", help="compute only the numbers that have no record")
     add("--prune", action="store_true", help="then delete the records that no report uses")
     pair = {"nargs": 2, "action": "append", "default": [], "metavar": ("NAME", "VALUE")}
     add("-p", dest="parameters", help="set a notebook parameter", **pair)
@@ -25,7 +26,8 @@ def run(arguments: argparse.Namespace) -> None:
     parameters = dict(arguments.parameters)
     profile, out = parameters.get("profile", arguments.profile), arguments.out
     try:
-        for page in publish(arguments.notebooks, profile, out, arguments.redraw, parameters):
+        names, redraw, resume = arguments.notebooks, arguments.redraw, arguments.resume
+        for page in publish(names, profile, out, redraw, parameters, resume):
             print(page.absolute(), flush=True)
     except NotebookError as error:
         sys.exit(str(error))

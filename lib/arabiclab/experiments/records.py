@@ -30,6 +30,7 @@ class Ledger:
 
     folder: Path | None = None  # that of the page's records, where a redraw looks first
     used: dict[str, bytes] = field(default_factory=dict)  # by name; empty if it was only read
+    resume: bool = False  # compute only the runs that have no record, and record them at once
 
     def note(self, name: str, content: bytes = b"") -> None:
         if self.folder:
@@ -85,15 +86,17 @@ def numbers(
     runs, record = list(runs), record and bool(LEDGER.folder)
     # Taken first: a file may be edited after its own run, while the others are still going.
     digests = _present_digests(runs) if redraw or record else {}
-    folders = [] if redraw else compute(runs, workers, scheduler)
+    resume = record and LEDGER.resume
+    new = [run for run in runs if not (redraw or (resume and is_recorded(run, profile_name)))]
+    folders = dict(zip(new, compute(new, workers, scheduler) if new else [], strict=True))
     results = []
-    for index, run in enumerate(runs):
+    for run in runs:
         data = [item for item in lineage([run]) if not isinstance(item, Run)]
-        if redraw:
+        if read := run not in folders:
             arrays, about = _read_record(run, profile_name, data, digests)
         else:
-            arrays, info = numbers_file.read(folders[index] / _FILE)
-            about = {"info": info, "history": read_manifest(folders[index])["history"]}
+            arrays, info = numbers_file.read(folders[run] / _FILE)
+            about = {"info": info, "history": read_manifest(folders[run])["history"]}
             if record:
                 about |= {"settings": run.settings, "defaults": run.defaults}
                 about["data"] = [digests[item] for item in data]
@@ -101,8 +104,10 @@ def numbers(
         sources = sorted({item.name for item in data if isinstance(item, SourceData)})
         files = sorted({item.label for item in data if not isinstance(item, SourceData)})
         results.append(
-            Numbers(arrays, about["info"], run.settings, about["history"], sources, files, redraw)
+            Numbers(arrays, about["info"], run.settings, about["history"], sources, files, read)
         )
+    if resume:
+        LEDGER.write()
     return results
 
 

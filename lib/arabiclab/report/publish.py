@@ -41,6 +41,7 @@ class _Draft:
     folder: Path  # the notebook's
     parameters: dict[str, Any]
     page: Path
+    resume: bool
 
     @property
     def is_lesson(self) -> bool:
@@ -63,7 +64,7 @@ class _Draft:
 
 
 def publish(
-    names: Sequence[str], profile: str, out: Path, redraw: bool, parameters: Mapping[str, Any]
+    names: Sequence[str], profile: str, out: Path, redraw: bool, parameters: Mapping[str, Any], resume: bool = False,
 ) -> Iterator[Path]:
     """Yield each page once it is written. A notebook gets those parameters that it declares."""
     notebooks = {path: read_notebook(path) for path in find_notebooks(names)}
@@ -74,7 +75,8 @@ def publish(
         if redraw and not names and "redraw" not in own:
             continue  # it could only train again, so its page stays as it is
         folder = out / LESSONS if path.absolute().parent.name == LESSONS else reports
-        drafts.append(_Draft(notebooks[path], path.parent, own, folder / f"{path.stem}.html"))
+        file = folder / f"{path.stem}.html"
+        drafts.append(_Draft(notebooks[path], path.parent, own, file, resume))
     for draft in drafts:
         require_replaceable(draft.files)
         if not (draft.is_lesson or draft.parameters.get("redraw")):
@@ -136,7 +138,8 @@ def prune(folder: Path) -> list[Path]:
 def _execute(draft: _Draft) -> tuple[NotebookNode, dict[str, bytes]]:
     """The executed notebook, and the records that it used."""
     if not draft.is_lesson:
-        return execute_recorded(draft.notebook, draft.parameters, draft.page.parent / "runs")
+        records = draft.page.parent / "runs"
+        return execute_recorded(draft.notebook, draft.parameters, records, draft.resume)
     # A lesson trains in its kernel. Its page is the same on every machine, with no corpus text.
     environment = REPEATABLE | {"ARABICLAB_DATA": os.devnull}
     return execute(draft.notebook, draft.parameters, environment, draft.folder), {}

@@ -18,21 +18,21 @@ from arabiclab.report.execute import execute
 
 _OPEN_LEDGER = """import pathlib as _pathlib
 from arabiclab.experiments.records import LEDGER as _ledger
-_ledger.folder = _pathlib.Path({!r})"""
+_ledger.folder, _ledger.resume = _pathlib.Path({!r}), {}"""
 _SHOW_LEDGER = """from IPython.display import JSON
 from arabiclab.experiments.records import LEDGER
 JSON({name: content.hex() for name, content in LEDGER.used.items()})"""
 
 
 def execute_recorded(
-    notebook: NotebookNode, parameters: Mapping[str, Any], folder: Path
+    notebook: NotebookNode, parameters: Mapping[str, Any], folder: Path, resume: bool = False
 ) -> tuple[NotebookNode, dict[str, bytes]]:
     """The executed notebook, and its `Ledger.used`. A redraw looks in `folder` first.
 
     Two cells of ours run before and after the notebook's own, and are then taken out.
     """
     framed = upgrade(deepcopy(notebook))  # new cells have the latest format
-    first = new_code_cell(_OPEN_LEDGER.format(str(folder.absolute())))
+    first = new_code_cell(_OPEN_LEDGER.format(str(folder.absolute()), resume))
     framed.cells = [first, *framed.cells, new_code_cell(_SHOW_LEDGER)]
     executed = execute(framed, parameters, {})
     _, *executed.cells, last = executed.cells

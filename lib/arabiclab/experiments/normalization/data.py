@@ -40,6 +40,11 @@ class NormalizationData:
         more = [_clean_text([part]) / LINES for part in self.settings.vector_text]
         return stages.unused_text(texts=[self.text / LINES, *more], leave_out=self.used_passages)
 
+    @property
+    def tagger_texts(self) -> list[RunFile]:
+        more = (_clean_text([part]) for part in self.settings.tagger.text)
+        return [text / LINES for text in (self.text, *more)]
+
     @cached_property
     def analysed_text(self) -> Run:
         """The text as the profile's `morphology_tool` corrected it."""

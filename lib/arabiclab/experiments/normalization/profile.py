@@ -15,7 +15,7 @@ from arabiclab.settings import Settings
 class Corpus(Settings):
     """Arabic text with no corrections, for word vectors, the speller and synthetic errors."""
 
-    source: Literal["hindawi", "wikipedia", "saudinews"] | None = None
+    source: Literal["hindawi", "wikipedia", "saudinews", "aquifer", "opus"] | None = None
     file: DataFile = None  # a sentence or paragraph a line
     sample: PositiveInt | None = None  # this many sentences of the bundled language
     encoding: str = "utf-8"
@@ -82,11 +82,12 @@ _ADAM = TrainingSettings(epochs=1, batch_size=48, beta2=0.98, clip_norm=1, warmu
 class TaggerProfile(Settings):
     """The tagger adds its own errors to the `text`, and is fine-tuned on real `training` pairs."""
 
+    text: list[Corpus] = Field(default_factory=list)  # more, for the tagger alone
     model: TaggerSettings = TaggerSettings()
     tokens: PositiveInt = 50_000_000
     short_tokens: PositiveInt = 3_000_000  # for each model of the ablation
     schedule: TrainingSettings = _ADAM.model_copy(
-        update={"learning_rate": 2.5e-3, "decay_share": 0.7}
+        update={"batch_size": 64, "learning_rate": 3e-3, "decay_share": 0.7}
     )
     fine_tuning: TrainingSettings = _ADAM.model_copy(
         update={

@@ -1,6 +1,5 @@
 """Sentences as windows of tokens, and windows as the arrays that the network reads."""
 
-from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
@@ -9,17 +8,15 @@ import numpy as np
 
 from arabiclab.normalize.tagger.features import ALPHABET, FEATURES, IDENTITIES, Features, Token
 from arabiclab.normalize.tagger.suggestions import SUGGESTIONS
-from arabiclab.normalize.tagger.tags import GAPS, MOST_TAGS, is_mark, read_tokens, tag_sentence
+from arabiclab.normalize.tagger.tags import GAPS, MOST_TAGS, read_tokens, tag_sentence
 from arabiclab.text.edits import Annotated
 
 WINDOW, MARGIN = 128, 16  # tokens; a longer line is read in windows with a margin on each side
 NO_LABEL = MOST_TAGS
 REACH = 3  # a character sees this many of its word's on each side
 PLACES = 12  # and how far it is from each end, up to here
-DENSITIES = (0.07, 0.11, 0.16)  # marks a token: the bounds between styles of punctuation
-STYLE = 3  # the one in which the tagger writes, and in which it takes real corrections to be
 MAGNITUDES = 32
-CONTEXT_ROWS = 2 * MAGNITUDES + len(DENSITIES) + 1
+CONTEXT_ROWS = 2 * MAGNITUDES + 4  # every token has the last; the three before it are unused
 _SIZES = [len(ALPHABET) + 1] * (2 * REACH + 1) + [PLACES] * 2 + [MOST_TAGS] * SUGGESTIONS
 CHARACTER_ROWS = sum(_SIZES)
 # Adam moves every weight about as far at each step. A word is met seldom, so its steps count more.
@@ -37,7 +34,6 @@ class Window(NamedTuple):
     joins: bytes  # the magnitude of the word that each token would make with the next
     start: int  # the first token's position in its sentence
     own: range  # the sentence's positions that this window decides; the rest are margin
-    style: int = STYLE
     tags: bytes = b""  # in training: each character's number
     gaps: bytes = b""  # and each token's
 
@@ -66,9 +62,8 @@ def windows(sentence: str, features: Features) -> Iterator[Window]:
         yield Window(padded, joins[start : end - 1].ljust(len(padded), b"\0"), start, own)
 
 
-def labelled_windows(sentence: Annotated, features: Features, styled: bool) -> Iterator[Window]:
+def labelled_windows(sentence: Annotated, features: Features) -> Iterator[Window]:
     changed, gaps = tag_sentence(sentence)
-    style = _style(sentence) if styled else STYLE
     for window in windows(sentence.source, features):
         tags = [bytes(len(token.characters)) for token in window.tokens]
         gap_numbers = bytearray(len(tags))
@@ -80,12 +75,7 @@ def labelled_windows(sentence: Annotated, features: Features, styled: bool) -> I
         first, last = window.own.start - window.start, window.own.stop - window.start
         for place in chain(range(first), range(last, len(tags))):
             tags[place], gap_numbers[place] = bytes([NO_LABEL]) * len(tags[place]), NO_LABEL
-        yield window._replace(style=style, tags=b"".join(tags), gaps=bytes(gap_numbers))
-
-
-def _style(sentence: Annotated) -> int:
-    target = sentence.target.split()
-    return bisect(DENSITIES, sum(map(is_mark, target[:-1])) / max(1, len(target)))
+        yield window._replace(tags=b"".join(tags), gaps=bytes(gap_numbers))
 
 
 def make_batch(chosen: Sequence[Window]) -> Batch:
@@ -95,8 +85,8 @@ def make_batch(chosen: Sequence[Window]) -> Batch:
     table = join_bytes(rows, np.uint16).reshape(len(chosen), steps, -1)
 
     joins = join_bytes([w.joins.ljust(steps, b"\0") for w in chosen]).reshape(len(chosen), steps)
-    styles = np.broadcast_to([[window.style] for window in chosen], joins.shape)
-    context = np.stack([joins, MAGNITUDES + np.roll(joins, 1, 1), 2 * MAGNITUDES + styles], -1)
+    shared = np.full_like(joins, CONTEXT_ROWS - 1)
+    context = np.stack([joins, MAGNITUDES + np.roll(joins, 1, 1), shared], -1)
 
     lengths = np.fromiter(map(len, characters), np.int64, len(tokens))
     owners = np.repeat(np.arange(len(tokens)), lengths)

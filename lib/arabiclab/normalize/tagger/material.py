@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import batched, chain, count, islice
 
 from arabiclab.data.noise import add_emphasis
+from arabiclab.normalize.tagger.register import rewritten
 from arabiclab.normalize.tagger.tags import is_word
 from arabiclab.normalize.word_list import WordList
 from arabiclab.text.alignment import annotate
 from arabiclab.text.edits import Annotated
-from arabiclab.text.morphology.commands import is_command
 
 Errors = Callable[[Iterable[str], int], Iterator[str]]
 LONGEST_SENTENCE = 100  # tokens; anything longer was hardly punctuated
@@ -19,9 +19,9 @@ PASSAGE_TOKENS = 60  # a passage ends with the first sentence to pass a random s
 STRETCH = 20  # paragraphs, taken to be by one writer
 CAREFUL = 0.002  # the share of doubtful spellings in a careful stretch; half the text is such
 TRUSTED = 0.25  # a real word has at least this share of its uses there
-CARRY, BARE, BARE_CLAUSE, TALK, COMMANDS, STOPS = 0.5, 0.3, 0.0, 1, 0.5, 0.0
 
 _JOINED = ("يا", "ما", "لا", "ويا", "وما", "ولا", "فلا")
+_CONVERSATION = re.compile("[؟!]| يا |كم |^.{,60}$")
 _SENTENCE_END = re.compile(r'(?<=[.؟!]) (?![.؟!")])')
 
 
@@ -87,36 +87,17 @@ def made_up_pairs(
 
 
 def _passages(paragraphs: Sequence[str], tokens: int, rng: random.Random) -> Iterator[str]:
-    paragraphs = [*paragraphs, *[each for each in paragraphs if _TALK.search(each)] * TALK]
+    """Half the paragraphs run on into an unrelated one, as a comment's sentences may."""
+    paragraphs = [*paragraphs, *filter(_CONVERSATION.search, paragraphs)]  # those are read twice
     passage: list[str] = []
     size = rng.random() * PASSAGE_TOKENS
     while paragraphs:
         for paragraph in rng.sample(paragraphs, len(paragraphs)):
-            sentences = _SENTENCE_END.split(paragraph)
-            for left, sentence in zip(count(len(sentences) - 1, -1), sentences, strict=False):
-                passage += _as_spoken(sentence, rng).split()
-                if len(passage) > size or not (left or rng.random() < CARRY):
+            sentences = _SENTENCE_END.split(paragraph)[::-1]
+            while sentences:
+                passage += rewritten(sentences.pop(), rng).split()
+                if len(passage) > size or (not sentences and rng.random() < 0.5):
                     yield " ".join(passage)
                     if (tokens := tokens - len(passage)) <= 0:
                         return
                     passage, size = [], rng.random() * PASSAGE_TOKENS
-
-
-_TALK = re.compile("[؟!]| يا |كم |^.{,60}$")
-_AND = re.compile(r"^و(?=ال|[أإيتنه]\S\S|(?:لا|ما|من|في|قد|لم|كل|كان|كانت|لكن|على|هو|هي|لو|إن) )")
-_AND_CLAUSE = re.compile(r"(?<=، )و(?=(?:لا|ما|لم|لن|كل|لكن|هو|هي|هم|هذا|هذه|لو|إن|نحن|أنا|أنت|أنتم) )")
-_YOU = re.compile(r"(?<!ذل)(?<!تل)(?<!هنا)(?<!مل)(?<!ئ)(?<=\S\S)كم? |وا ")
-_REQUEST = re.compile(r'(?:^|(?<=[،:"] ))([وف]?)(?:لا|عليكم? أن|يجب أن|يمكنكم? أن|أرجو أن|ألا|هل) ت(\S+)')
-
-
-def _as_spoken(sentence: str, rng: random.Random) -> str:
-    if rng.random() < BARE:
-        sentence = _AND.sub("", sentence)
-    if rng.random() < BARE_CLAUSE:
-        sentence = _AND_CLAUSE.sub("", sentence)
-    if rng.random() < STOPS:
-        sentence = re.sub("، (?=[وف](?:قد|لقد|إن|أنا|نحن|هذا|هذه|لكن|من|لو|إذا) )", ". ", sentence)
-    if (found := _REQUEST.search(sentence)) and rng.random() < COMMANDS and "؟" not in sentence:
-        if _YOU.search(sentence) and is_command(command := f"{found[1]}ا{found[2]}"):
-            sentence = sentence[: found.start()] + command + sentence[found.end() :]
-    return sentence

@@ -86,7 +86,7 @@ class Tagger(Tagging):
         examples = [
             window
             for sentence in sentences
-            for window in encoding.labelled_windows(sentence, self.features, styled=False)
+            for window in encoding.labelled_windows(sentence, self.features)
         ]
         examples += self._synthetic_windows(synthetic)
 
@@ -116,7 +116,7 @@ class Tagger(Tagging):
             if not features:
                 counts = {w: c - 2 for w, c in self.counts.items() if c - 2 >= LEAST_COUNT}
                 features = Features(counts, self.vocabulary, self.tags, self.settings, 1 << 23)
-            yield from encoding.labelled_windows(sentence, features, self.settings.styles)
+            yield from encoding.labelled_windows(sentence, features)
 
     def save(self, path: str | Path) -> None:
         knowledge = Knowledge(self.counts, self.vocabulary, self.tags, self.settings)

@@ -1,8 +1,9 @@
 """The tagger's sizes and confidence thresholds. Importing this does not import torch."""
 
 from pathlib import Path
+from typing import Any
 
-from pydantic import Field, PositiveInt
+from pydantic import Field, PositiveInt, model_validator
 
 from arabiclab.settings import Settings
 
@@ -13,14 +14,19 @@ class TaggerSettings(Settings):
     words: int = Field(default=28_000, ge=1, le=50_000)  # the commonest have a vector of their own
     word_width: PositiveInt = 64
     feature_width: PositiveInt = 128
-    hidden_width: PositiveInt = 256  # of each direction of each layer
+    hidden_width: PositiveInt = 160  # of each direction of each layer
     layers: PositiveInt = 2
-    dropout: float = Field(default=0.15, ge=0, lt=1)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
     # What the network is told about a word, besides which one it is.
     subwords: bool = True  # its first and last letters, and its pattern
     lexicon: bool = True  # its stem, affixes and parts of speech
     suggestions: bool = True  # its count, and the words that the writer may have meant
-    styles: bool = True  # and about a made-up pair: how densely its target is punctuated
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrate(cls, given: Any) -> Any:
+        """Files of 0.2.0 have `styles`, which has no bearing on a trained tagger."""
+        return {x: given[x] for x in given if x != "styles"} if isinstance(given, dict) else given
 
 
 class Confidence(Settings):

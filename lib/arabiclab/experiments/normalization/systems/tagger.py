@@ -24,7 +24,7 @@ from arabiclab.normalize.tagger import material
 from arabiclab.normalize.tagger.settings import BUNDLED, EAGER, Confidence, TaggerSettings
 
 Errors = Literal["basic", "web"]
-Knowledge = Literal["subwords", "lexicon", "suggestions", "styles"]
+Knowledge = Literal["subwords", "lexicon", "suggestions"]
 
 ERROR_MODELS = {"basic": add_errors, "web": add_web_errors}
 TAG_SAMPLE = 40_000  # the pairs from which the tags are chosen
@@ -73,7 +73,7 @@ class Tagged:
             model = bundled_tagger(digest=digest_path(BUNDLED)) / MODEL
         elif not self.weights:
             trained = tagger(
-                text=careful_text(text=data.text / LINES) / LINES,
+                text=careful_text(texts=data.tagger_texts) / LINES,
                 tokens=profile.short_tokens if self.short else profile.tokens,
                 errors=self.errors,
                 settings=profile.model.model_copy(update=self.without and {self.without: False}),
@@ -102,15 +102,16 @@ def bundled_tagger(out: Path, digest: str) -> None:
     shutil.copyfile(BUNDLED, out / MODEL)
 
 
-@stage(version=2)
-def careful_text(out: Path, text: Path) -> None:
-    paragraphs = list(material.careful_paragraphs(read_lines(text)))
+@stage(version=3)
+def careful_text(out: Path, texts: list[Path]) -> None:
+    lines = [line for text in texts for line in read_lines(text)]
+    paragraphs = list(material.careful_paragraphs(lines))
     if not paragraphs:
         raise InputError("the profile's `text` has no sentence for the tagger to learn from")
     write_lines(out / LINES, paragraphs)
 
 
-@stage(version=1)
+@stage(version=2)
 def tagger(
     out: Path,
     text: Path,
