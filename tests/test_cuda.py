@@ -28,7 +28,7 @@ def corpus():
 
 @pytest.fixture(scope="module")
 def pairs(corpus):
-    return list(map(annotate, add_errors(corpus[0], 1), corpus[0]))
+    return list(map(annotate, add_errors(corpus[0], 1), corpus[0], strict=True))
 
 
 def check(model, history, reopen, lines, path):

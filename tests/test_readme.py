@@ -130,7 +130,7 @@ def run_example(source, namespace):
         comment = source.splitlines()[statement.end_lineno - 1].partition("  # ")[2]
         try:
             expected = ast.literal_eval(comment)
-        except (SyntaxError, ValueError):
+        except SyntaxError, ValueError:
             exec(ast.unparse(statement), namespace)
         else:
             assert eval(ast.unparse(statement), namespace) == expected

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def save_tensors(
-    path: str | Path, tensors: Mapping[str, "Tensor"], kind: str, version: int, **description: Any
+    path: str | Path, tensors: Mapping[str, Tensor], kind: str, version: int, **description: Any
 ) -> None:
     from safetensors.torch import save_file
 
@@ -44,7 +44,9 @@ def load_tensors(
         raise InputError(f"{path} is not a saved {kind}")
     if description.get("version", version) > version:
         raise InputError(f"{path} was saved by a newer arabiclab; upgrade to open it")
-    return {name: each.clone() if framework == "pt" else each for name, each in tensors.items()}, description
+    if framework == "pt":
+        tensors = {name: tensor.clone() for name, tensor in tensors.items()}
+    return tensors, description
 
 
 def save_arrays(path: str | Path, kind: str, arrays: Mapping[str, np.ndarray]) -> None:

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from arabiclab.data.corpora import hindawi_paragraphs, tokenize_prose
+from arabiclab.data.corpora import aquifer_paragraphs, hindawi_paragraphs, tokenize_prose
 
 RIGHT_SEATS = "مئوية الرئوي فئوية اللاجئون يخطئون ناشئون ينشئون يهنئونه فوجئوا جاءوا"
 
@@ -31,3 +33,12 @@ def test_only_the_old_seats_of_a_book_are_modernized(tmp_path, printed, read):
 
 def test_marks_become_plain_but_not_inside_a_number_or_an_address():
     assert tokenize_prose("«دفع 1,500, ثم؟» a.org/?x=1…") == '" دفع 1,500 ، ثم ؟ " a.org/?x=1 . . .'
+
+
+def test_study_notes_lose_their_markup_and_references(tmp_path):
+    note = (
+        '<p>كتب <em>الطالب</em> (وهو صغير) في دفتره هذه الكلمات (انظر <a href="x">3&nbsp;:1</a>).'
+    )
+    (folder := tmp_path / "arb" / "json").mkdir(parents=True)
+    (folder / "01.content.json").write_text(json.dumps([{"content": f"{note}</p><p>قصير.</p>"}]))
+    assert list(aquifer_paragraphs(tmp_path)) == ["كتب الطالب ( وهو صغير ) في دفتره هذه الكلمات ."]

@@ -25,7 +25,7 @@ def test_the_seed_decides_the_errors():
 def test_every_kind_of_spelling_error_is_made():
     kinds = Counter(
         error_type(" ".join(pair.source.split()[edit.start : edit.end]), edit.correction)
-        for pair in map(annotate, add_errors(CLEAN, 1), CLEAN)
+        for pair in map(annotate, add_errors(CLEAN, 1), CLEAN, strict=True)
         for edit in pair.edits
     )
     assert set(kinds) >= set(ERROR_TYPES) - {"dialect or word choice"}

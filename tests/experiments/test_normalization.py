@@ -36,7 +36,7 @@ def scores(results):
 
 def sample_pairs(count, seed):
     targets = [each.arabic for each in sample_sentences(count, seed)]
-    return list(map(annotate, add_errors(targets, seed), targets))
+    return list(map(annotate, add_errors(targets, seed), targets, strict=True))
 
 
 @pytest.mark.parametrize(

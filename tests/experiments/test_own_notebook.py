@@ -36,7 +36,7 @@ def files(own_cache, tmp_path, monkeypatch):
     for name, lines in ("wrong", WRONG), ("right", RIGHT), ("english", ENGLISH):
         write_lines(name, lines)
     write_lines("typed", (line.replace(" .", ".").replace(" ،", "،") for line in RIGHT))
-    Path("gold.m2").write_text(format_m2(map(annotate, WRONG, RIGHT)), "utf-8")
+    Path("gold.m2").write_text(format_m2(map(annotate, WRONG, RIGHT, strict=True)), "utf-8")
 
 
 def run_notebook(**parameters):

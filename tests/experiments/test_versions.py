@@ -86,7 +86,7 @@ def file(tmp_path):
 
 
 def test_pins_of_the_small_normalization_stages(pin, file):
-    written, corrected = map(file, ("written", "corrected"), zip(*PAIRS, strict=True))
+    written, corrected = map(file, ("written", "corrected"), zip(*PAIRS, strict=True), strict=True)
     reading = {"encoding": "utf-8", "arabic_punctuation": True}
     pairs = data_stages.corrected_pairs(files=[written, corrected], **reading)
     examples = data_stages.example_pairs(pairs=PAIRS)

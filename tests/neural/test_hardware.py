@@ -21,7 +21,7 @@ from arabiclab.translate.nmt.translator import NMT
 
 PLAIN, TUNED = Hardware(device="cpu", network="plain"), Hardware(device="cpu", precision="float32")
 SOURCES, TARGETS = ["ذهب الى مدرسه", "في بيت"] * 5, ["ذهب إلى مدرسة", "في بيت"] * 5
-PAIRS = list(map(annotate, SOURCES, TARGETS))
+PAIRS = list(map(annotate, SOURCES, TARGETS, strict=True))
 TRAINING = TrainingSettings(epochs=2, batch_size=5, learning_rate=0.02)
 
 

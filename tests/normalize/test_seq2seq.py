@@ -2,7 +2,6 @@ import random
 
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -114,8 +113,6 @@ def test_long_pairs_are_left_out_of_training():
     fits, long = "ب" * 400, "ب" * 401
     history = model.train([annotate(fits, fits), annotate(long, long)], TrainingSettings(epochs=1))
     assert history.losses[-1][0] == 401  # with the end symbol
-
-
 
 
 def test_a_lone_string_is_refused(model):

@@ -1,3 +1,7 @@
+import random
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,6 +16,8 @@ from arabiclab.neural.settings import Hardware, TrainingSettings
 from arabiclab.normalize.tagger import encoding, material
 from arabiclab.normalize.tagger.decisions import Choices, choose, make_edits
 from arabiclab.normalize.tagger.normalizer import Tagger
+from arabiclab.normalize.tagger.quick import QuickTagger
+from arabiclab.normalize.tagger.register import rewritten
 from arabiclab.normalize.tagger.settings import BUNDLED, Confidence, TaggerSettings
 from arabiclab.normalize.tagger.suggestions import suggest
 from arabiclab.normalize.tagger.tags import (
@@ -31,6 +37,7 @@ from arabiclab.scoring.maxmatch import maxmatch
 from arabiclab.text.alignment import annotate
 from arabiclab.text.arabic import LETTERS
 from arabiclab.text.edits import apply_edits
+from arabiclab.text.morphology.commands import is_command
 
 SMALL = TaggerSettings(words=2000, word_width=8, feature_width=32, hidden_width=32, layers=1)
 QUICK = TrainingSettings(epochs=1, batch_size=16, learning_rate=0.01, decay_share=0.5)
@@ -138,6 +145,57 @@ def test_typos_are_the_known_words_one_edit_away(known, word):
 def test_careful_text_drops_slips_and_repeats_and_keeps_a_right_seat():
     text = ["ذهب إلى البيت . عاد إلى أهله .", "سافر الى مصر . ذهب إلى البيت . نسبة مئوية ."]
     assert list(material.careful_paragraphs(text)) == [text[0], "نسبة مئوية ."]
+
+
+def test_a_word_that_the_lexicon_lacks_is_a_slip_only_in_careless_company():
+    filler = "وصل الوفد إلى المدينة في الصباح ، وأنا أكتب عن ذلك ، يا رب ."
+    careful = [f"{filler} " * 3] * 39 + ["اكتب اسمك ."]
+    careless = [filler, "سافر الى مصر يارب ."] * 10
+    assert material.find_slips(careful + careless) == {"الى", "يارب"}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "other"),
+    [
+        ("وكان الجو باردا .", "كان الجو باردا ."),
+        ("زار مصر والعراق والأردن أمس .", "زار مصر ، والعراق ، والأردن أمس ."),
+        ("وصل الوزير ، الذي غاب طويلا .", "وصل الوزير الذي غاب طويلا ."),
+        ("يجب أن تغسل يديك .", "اغسل يديك ."),
+        ("وصل الوزير ، ولكنه سافر .", None),  # its first letter is no "and"
+        ("زار مصر والعراق .", None),
+        ("لا تعرف هند ذلك .", None),  # "Hind does not know", and not "do not know"
+        ("يجب أن تكرم ضيفك .", None),  # that command has a hamza
+    ],
+)
+def test_rewritings_towards_comments(sentence, other):
+    made = {rewritten(sentence, random.Random(seed)) for seed in range(60)}
+    assert made == {sentence, other or sentence}
+
+
+def test_commands():
+    assert all(map(is_command, ["اكتب", "واجلسوا", "اشربي", "استمع", "اكتبه"]))
+    assert not any(map(is_command, ["إكتب", "اكتبون", "الكتاب", "ارسلناه", "امام"]))
+
+
+def test_numpy_and_torch_give_the_same_probabilities(text):
+    quick = QuickTagger()
+    lines = list(add_web_errors(text[:20], seed=1))
+    batch = encoding.make_batch([w for x in lines for w in encoding.windows(x, quick.features)])
+    for ours, theirs in zip(quick.in_numpy(batch), quick.in_torch(batch), strict=True):
+        assert ours.dtype == theirs.dtype and np.allclose(ours, theirs, atol=1e-5)
+
+
+def test_only_a_long_text_imports_torch():
+    script = """import sys, arabiclab
+short = arabiclab.correct("ذهب الى المدرسه")
+before = "torch" in sys.modules
+print(before, set(arabiclab.correct(["ذهب الى المدرسه"] * 9000)) == {short}, "torch" in sys.modules)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False True True\n"
+
+
+def test_settings_of_an_earlier_release_still_open():
+    assert TaggerSettings(styles=False, layers=1) == TaggerSettings(layers=1)
 
 
 def test_some_writers_of_web_errors_make_none(text):

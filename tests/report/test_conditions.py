@@ -57,7 +57,7 @@ def studying(*counts):
 
     def evaluate(systems, *_, **__):
         each = (np.tile([right, 10, 10], (3, 40, 1)) for right in counts)
-        return list(map(Result, systems, ["dev"] * len(counts), each))
+        return list(map(Result, systems, ["dev"] * len(counts), each, strict=True))
 
     return SimpleNamespace(evaluate=evaluate, metrics={"f1": f1}, main_metric="f1", dev="dev")
 

@@ -19,7 +19,7 @@ M2 = format_m2([annotate(WRITTEN, CORRECTED)])
 
 @pytest.mark.parametrize("forms", list(product(["NFC", "NFD"], repeat=3)))
 def test_canonically_equal_text_is_equal(forms):
-    source, target, output = map(normalize, forms, (WRITTEN, CORRECTED, CORRECTED))
+    source, target, output = map(normalize, forms, (WRITTEN, CORRECTED, CORRECTED), strict=True)
     gold = [annotate(source, target)]
     score = maxmatch([output], gold)
     assert score.counts.tolist() == [[3, 3, 3]]

@@ -40,7 +40,7 @@ cpu = Hardware(device="cpu", precision="float32")
 sample = sorted(sample_sentences(300, seed=1), key=lambda each: len(each.arabic))[:10]
 clean = [each.arabic for each in sample]
 noisy = list(add_errors(clean * 20, seed=1))
-pairs = list(map(annotate, noisy, clean * 20))
+pairs = [annotate(*pair) for pair in zip(noisy, clean * 20, strict=True)]
 written = [pair.source for pair in pairs if pair.source != pair.target][:8]
 english = [each.english.lower().replace(".", " .") for each in sample]
 then = {"clean": clean, "written": written, "english": english}

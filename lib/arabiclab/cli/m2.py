@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace) -> None:
         print(f"F_0.5       : {score.f(0.5) / 100:.4f}")
 
 
-def _print_edits(gold: list["Annotated"], outputs: list[str], score: "MaxMatchScore") -> None:
+def _print_edits(gold: list[Annotated], outputs: list[str], score: MaxMatchScore) -> None:
     for sentence, output, scored in zip(gold, outputs, score.sentences, strict=True):
         print(f"SOURCE         : {sentence.source}\nHYPOTHESIS     : {output}")
         for edit, matched in zip(scored.proposed, scored.matched, strict=True):

@@ -60,7 +60,9 @@ def run(arguments: argparse.Namespace) -> None:
     tagger = typed.load_tagger(arguments.model)
     for lines in as_they_come(source):
         if arguments.edits:
-            print_lines(map(_as_json, lines, typed.find_edits(lines, tagger, **options)))
+            print_lines(
+                map(_as_json, lines, typed.find_edits(lines, tagger, **options), strict=True)
+            )
         else:
             print_lines(typed.normalize(lines, tagger, **options))
 
@@ -91,7 +93,7 @@ def _report(arguments: argparse.Namespace, name: str, text: str, edits: list[Any
         for line in unified_diff(lines, io.StringIO(corrected).readlines(), name, name):
             print(line, end="" if line.endswith("\n") else "\n\\ No newline at end of file\n")
     elif arguments.edits:
-        print_lines(map(_as_json, (line.rstrip("\r\n") for line in lines), by_line))
+        print_lines(map(_as_json, (line.rstrip("\r\n") for line in lines), by_line, strict=True))
     elif arguments.check:
         for number, own in enumerate(by_line, 1):
             for start, _, old, new, kind, _ in own:

@@ -1,4 +1,4 @@
-"""Arabic prose from books, Wikipedia, newspapers and other public sources, as tokenized paragraphs."""
+"""Arabic prose from books, Wikipedia, newspapers and other sources, as tokenized paragraphs."""
 
 import html
 import json

@@ -27,7 +27,7 @@ def decode_lines(stream: IO[bytes], name: str, encoding: str = "utf-8") -> Itera
     own = _own_encoding(name, encoding)
     try:
         text = io.TextIOWrapper(stream, own, newline="\n")
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(f"unknown encoding {own!r} for {name}") from None
     lines = _checked_lines(text, name)
     is_utf8 = codecs.lookup(own).name.startswith("utf-8")

@@ -105,7 +105,7 @@ def read_pairs(
                     f"{path}, line {number}: over {LONGEST_PAIRED_LINE:,} characters, "
                     "too long to align; put one sentence on each line"
                 )
-    return list(map(annotate, *files))
+    return list(map(annotate, *files, strict=True))
 
 
 def _without_prefixes(path: str | Path, encoding: str, prefix: str, form: re.Pattern) -> list[str]:

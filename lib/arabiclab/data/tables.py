@@ -53,7 +53,7 @@ def _json_rows(path: Path, encoding: str) -> Rows:
     for number, line in enumerate(read_lines(path, encoding), 1):
         try:
             records[number] = dict(_flat(json.loads(line.strip() or "{}")))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             raise InputError(f"{path}, line {number}: not one JSON record of valid text") from None
     keys = list(dict.fromkeys(key for record in records.values() for key in record))
     return {0: keys} | {n: [record.get(key, "") for key in keys] for n, record in records.items()}

@@ -82,7 +82,7 @@ class _Reader:
             raise
         except expat.ExpatError as error:
             raise self.error(f"malformed XML: {expat.ErrorString(error.code)}") from None
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise self.error("cannot read the encoding it declares; save it as UTF-8") from None
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:

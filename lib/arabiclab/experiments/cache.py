@@ -47,7 +47,7 @@ class Entry:
     arguments: dict[str, Any]  # with paths in place of runs and data
     settings: dict[str, Any]
     defaults: dict[str, Any]  # those that the key leaves out
-    needs: list["Entry"]
+    needs: list[Entry]
     data: dict[Path, str]  # the digests that went into the key
 
     def __str__(self) -> str:

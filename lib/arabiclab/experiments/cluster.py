@@ -49,7 +49,7 @@ def cluster(address: str) -> Iterator[Backend]:
         raise InputError(str(error)) from None
     except ImportError as error:
         raise InputError(f"a Dask worker lacks code that this run needs: {error}") from None
-    except (CancelledError, distributed.comm.CommClosedError):
+    except CancelledError, distributed.comm.CommClosedError:
         raise InputError(
             f"lost the Dask scheduler at {address}; running again resumes the work"
         ) from None

@@ -26,7 +26,7 @@ from arabiclab.experiments.inputs import Data, SourceData, UserFile
 class Run:
     """A stage with its arguments. As an argument itself, it stands for its finished folder."""
 
-    stage: Callable[..., "Run"]
+    stage: Callable[..., Run]
     version: int
     arguments: dict[str, Any]
 
@@ -34,14 +34,14 @@ class Run:
     def name(self) -> str:
         return self.stage.__name__
 
-    def __truediv__(self, path: str) -> "RunFile":
+    def __truediv__(self, path: str) -> RunFile:
         return RunFile(self, path)
 
     def __repr__(self) -> str:
         return f"<run of {self.name}>"
 
     @functools.cached_property
-    def inputs(self) -> list["Run | Data"]:
+    def inputs(self) -> list[Run | Data]:
         """The runs and data among the arguments."""
         found: list[Run | Data] = []
         describe(self.arguments, found.append)
@@ -55,7 +55,7 @@ class Run:
             lambda item: {item.name: item.settings} if isinstance(item, Run) else item.label,
         )
 
-    def key(self, identify: Callable[["Run | Data"], str]) -> str:
+    def key(self, identify: Callable[[Run | Data], str]) -> str:
         """Stage name and digest, given a string to stand for each input."""
         arguments, _ = self._split_defaults(lambda item: {"<input>": identify(item)})
         return f"{self.name}-{digest_json([self.name, self.version, arguments])}"
@@ -68,7 +68,7 @@ class Run:
             omitted |= earlier.defaults if isinstance(earlier, Run) else {}
         return omitted
 
-    def _split_defaults(self, replace: Callable[["Run | Data"], Any]) -> tuple[Any, dict[str, Any]]:
+    def _split_defaults(self, replace: Callable[[Run | Data], Any]) -> tuple[Any, dict[str, Any]]:
         """The arguments as JSON without their defaults, so that a new setting changes no key."""
         omitted: dict[str, Any] = {}
 
@@ -93,7 +93,7 @@ class RunFile:
     run: Run
     path: str
 
-    def __truediv__(self, path: str) -> "RunFile":
+    def __truediv__(self, path: str) -> RunFile:
         return RunFile(self.run, f"{self.path}/{path}")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -28,7 +28,6 @@ from arabiclab.experiments.system import (
 )
 from arabiclab.scoring.bootstrap import Metric, score
 
-Key = TypeVar("Key")
 Output = Run | Path  # a folder with `lines.txt`; a path, if a function wrote it
 Names = (
     str | Sequence[str | Dataset]
@@ -155,7 +154,7 @@ class Study:
             [folder] = compute([folder], scheduler=self.profile.scheduler)
         return read_lines(folder / file)
 
-    def texts(self, files: Mapping[Key, Any]) -> dict[Key, list[str]]:
+    def texts[Key](self, files: Mapping[Key, Any]) -> dict[Key, list[str]]:
         """The lines of runs' files, recorded for a redraw: only for a notebook's own sentences."""
         found = self.fetch({key: example_lines(text=file) for key, file in files.items()})
         return {key: each.info["lines"] for key, each in found.items()}
@@ -164,7 +163,7 @@ class Study:
         """The numbers of `lines` and `tokens` in a run's file."""
         return self.fetch({0: text_size(text=text)})[0].info
 
-    def fetch(self, runs: Mapping[Key, Run]) -> dict[Key, Numbers]:
+    def fetch[Key](self, runs: Mapping[Key, Run]) -> dict[Key, Numbers]:
         """Compute final runs or, in a redraw, read their records."""
         name, scheduler = self.profile.name, self.profile.scheduler
         live = [run for run in runs.values() if _reads_a_functions_output(run)]

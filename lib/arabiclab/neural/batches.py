@@ -14,7 +14,7 @@ class Ragged(NamedTuple):
     lengths: np.ndarray
 
     @classmethod
-    def of(cls, values: np.ndarray, lengths: np.ndarray) -> "Ragged":
+    def of(cls, values: np.ndarray, lengths: np.ndarray) -> Ragged:
         return cls(values, np.cumsum(lengths) - lengths, lengths)
 
     def padded(self, rows: np.ndarray) -> np.ndarray:

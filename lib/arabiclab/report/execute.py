@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 import nbformat
@@ -22,9 +22,6 @@ from arabiclab.errors import InputError
 from arabiclab.experiments.workers import count_workers
 from arabiclab.report.parameters import require_declared
 
-Item = TypeVar("Item")
-Outcome = TypeVar("Outcome")
-
 _MOST_KERNELS = 4  # at once: each may take a gigabyte
 _KERNELS: WeakSet[AsyncKernelManager] = WeakSet()
 
@@ -36,7 +33,7 @@ class NotebookError(RuntimeError):
 def read_notebook(path: Path) -> NotebookNode:
     try:
         notebook = nbformat.read(path, as_version=4)
-    except (OSError, ValueError, AttributeError, nbformat.ValidationError):
+    except OSError, ValueError, AttributeError, nbformat.ValidationError:
         raise InputError(f"cannot read {path} as a Jupyter notebook") from None
     notebook.metadata.kernelspec = {
         "name": "python3",
@@ -120,7 +117,9 @@ def execute(
         raise
 
 
-def side_by_side(run: Callable[[Item], Outcome], items: Sequence[Item]) -> Iterator[Outcome]:
+def side_by_side[Item, Outcome](
+    run: Callable[[Item], Outcome], items: Sequence[Item]
+) -> Iterator[Outcome]:
     """`map`, with a kernel on each core. Threads will do, since each only waits for its kernel."""
     workers = min(count_workers(None), len(items), _MOST_KERNELS)
     if workers <= 1:

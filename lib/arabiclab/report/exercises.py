@@ -71,7 +71,7 @@ def _agrees(answer: Any, expected: Any) -> bool:
         )
     if isinstance(expected, list):
         same_size = isinstance(answer, list) and len(answer) == len(expected)
-        return same_size and all(map(_agrees, answer, expected))
+        return same_size and all(map(_agrees, answer, expected, strict=True))
     if isinstance(expected, Mapping):
         same_keys = isinstance(answer, Mapping) and answer.keys() == expected.keys()
         return same_keys and all(_agrees(answer[key], expected[key]) for key in expected)

@@ -30,7 +30,7 @@ def interlinear(sentence: str, glosses: Sequence[str], translation: str = "") ->
     tokens = sentence.split()
     if len(tokens) != len(glosses):
         raise InputError(f"there are {len(glosses)} glosses for {len(tokens)} tokens")
-    words = list(map(glossed, tokens, glosses))
+    words = list(map(glossed, tokens, glosses, strict=True))
     quoted = f"“{translation}”" if translation else ""
     html = _ROW.format(Markup().join(word.html for word in words), quoted)
     return Display(html, " ".join([*(word.text for word in words), quoted]).strip())

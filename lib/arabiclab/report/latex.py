@@ -62,7 +62,8 @@ def _row(row: Sequence[Cell], widths: list[float]) -> str:
     texts = [rf"\textbf{{{_text(cell.text)}}}" if cell.bold else _text(cell.text) for cell in row]
     notes = [[rf"{{\scriptsize {_text(x)}}}" for x in cell.note.splitlines()] for cell in row]
     lines = texts, *zip_longest(*notes, fillvalue="")
-    return " \\\\[-2.5pt]\n".join(" & ".join(map(_box, x, row, widths)) for x in lines) + r" \\"
+    boxed = (" & ".join(map(_box, line, row, widths, strict=True)) for line in lines)
+    return " \\\\[-2.5pt]\n".join(boxed) + r" \\"
 
 
 def _box(content: str, cell: Cell, width: float) -> str:

@@ -64,7 +64,12 @@ class _Draft:
 
 
 def publish(
-    names: Sequence[str], profile: str, out: Path, redraw: bool, parameters: Mapping[str, Any], resume: bool = False,
+    names: Sequence[str],
+    profile: str,
+    out: Path,
+    redraw: bool,
+    parameters: Mapping[str, Any],
+    resume: bool = False,
 ) -> Iterator[Path]:
     """Yield each page once it is written. A notebook gets those parameters that it declares."""
     notebooks = {path: read_notebook(path) for path in find_notebooks(names)}

@@ -147,7 +147,7 @@ def _by_seed(statistics: ArrayLike) -> np.ndarray:
     shapes = "statistics must be finite numbers, [sentences, k] or [seeds, sentences, k]"
     try:
         runs = np.asarray(statistics, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(shapes) from None
     if runs.ndim not in (2, 3) or not runs.size or not np.isfinite(runs).all():
         raise InputError(f"{shapes}; these have shape {list(runs.shape)}")

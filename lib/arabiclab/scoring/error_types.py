@@ -120,7 +120,9 @@ def _word_error(old: str, new: str) -> str:
         return "other"
     if _DIALECT_WORD.fullmatch(plain_old):
         return "dialect or word choice"
-    if len(plain_old) == len(plain_new) and all(map(_sound_alike, plain_old, plain_new)):
+    if len(plain_old) == len(plain_new) and all(
+        map(_sound_alike, plain_old, plain_new, strict=True)
+    ):
         return "consonant switch"
     old, new = normalize_alif_ya(old), normalize_alif_ya(new)
     if _differ_in_ending(old, new) or _differ_in_ending(new, old):

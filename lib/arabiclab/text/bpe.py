@@ -88,7 +88,7 @@ class BPE:
                 return cls([(left, right) for left, right in content["merges"]])
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from None
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             pass
         raise InputError(f"{path} is not a file of BPE merges in format {FORMAT_VERSION}")
 

@@ -49,7 +49,7 @@ class Selector:
     @classmethod
     def fit(
         cls, lengths: ArrayLike, first: ArrayLike, second: ArrayLike, extra: ArrayLike | None = None
-    ) -> "Selector":
+    ) -> Selector:
         """Fit on a development set, given both systems' BLEU statistics on it."""
         lengths, first, second = _per_sentence(lengths, first, second)
         source = _columns(lengths)[0] + 1

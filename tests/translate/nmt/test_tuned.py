@@ -54,7 +54,7 @@ def test_outputs_and_gradients_equal_the_plain_networks(settings, dtype, toleran
 
     expected = with_gradients(network(source, LENGTHS, previous, dropout))
     found = with_gradients(tuned_forward(network, dtype, source, LENGTHS, previous, dropout))
-    assert max(map(distance, found, expected)) < tolerance
+    assert max(map(distance, found, expected, strict=True)) < tolerance
 
 
 @pytest.mark.parametrize("settings", [PLAIN, EXTENDED])
@@ -87,7 +87,9 @@ def test_the_loss_is_the_plain_networks():
         loss = objective.loss(np.arange(4), torch.Generator().manual_seed(0))
         return [loss, *torch.autograd.grad(loss, list(network.parameters()))]
 
-    assert max(map(distance, with_gradients(tuned_forward), with_gradients(None))) < 1e-4
+    assert (
+        max(map(distance, with_gradients(tuned_forward), with_gradients(None), strict=True)) < 1e-4
+    )
 
 
 @pytest.mark.parametrize("smoothing", [0.0, 0.1])
@@ -100,7 +102,7 @@ def test_fused_loss_is_the_cross_entropy(smoothing):
         F.cross_entropy(F.linear(*inputs), gold, reduction="sum", label_smoothing=smoothing),
     )
     found, expected = ([loss, *torch.autograd.grad(loss / 3, inputs)] for loss in losses)
-    assert max(map(distance, found, expected)) < 1e-5
+    assert max(map(distance, found, expected, strict=True)) < 1e-5
 
 
 @pytest.mark.parametrize("words", [2, 4, 300])

@@ -15,7 +15,7 @@ def test_unk_in_capitals_is_the_unknown_word(tmp_path):
     (words, upper), (_, lower) = (read(tmp_path / "m", name) for name in ("<UNK>", "<unk>"))
     assert list(words.ids) == ["a"]
     assert upper.logprob[UNKNOWN] == np.float32(-1.5) * arpa.LN_10
-    assert all(map(np.array_equal, upper, lower))
+    assert all(map(np.array_equal, upper, lower, strict=True))
 
 
 def test_beside_unk_it_is_a_word_and_is_written_so_that_it_stays_one(tmp_path):

@@ -9,14 +9,12 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import resources
 from itertools import accumulate, chain, zip_longest
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from arabiclab.data.sample.inflection import Agreement, Tense, add_ed, add_s, conjugate
 
-T = TypeVar("T")
 
-
-class Zipf(Generic[T]):
+class Zipf[T]:
     """Items in order of rank, each drawn in inverse proportion to its rank plus `offset`."""
 
     def __init__(self, items: Iterable[T], offset: int = 0) -> None:

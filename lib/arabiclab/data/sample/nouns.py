@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from arabiclab.data.sample.inflection import (
     PRONOUN_SUFFIX,
@@ -12,8 +12,6 @@ from arabiclab.data.sample.inflection import (
     with_indefinite_article,
 )
 from arabiclab.data.sample.lexicon import Lexicon, NounClass, Phrase, Word, Zipf
-
-T = TypeVar("T")
 
 _POSSESSIVE = {"he": "his", "she": "her", "it": "its", "they": "their"}
 _THIS: dict[Agreement, str] = {"m": "هذا", "f": "هذه", "p": "هؤلاء"}
@@ -36,7 +34,7 @@ class NounPhrases:
         self.random = generator.random
         self.used: set[object] = set()  # in the current sentence
 
-    def fresh(self, choices: Zipf[T]) -> T:
+    def fresh[T](self, choices: Zipf[T]) -> T:
         """Try for an item that the sentence has not used, so that Egypt does not visit Egypt."""
         for _ in range(8):
             item = choices.at(self.random())

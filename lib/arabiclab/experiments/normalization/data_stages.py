@@ -99,7 +99,7 @@ def _write_pairs(out: Path, sentences: Iterable[Annotated]) -> None:
 
 
 def _write_with_errors(out: Path, targets: list[str], seed: int) -> None:
-    _write_pairs(out, map(annotate, add_errors(targets, seed + 1), targets))
+    _write_pairs(out, map(annotate, add_errors(targets, seed + 1), targets, strict=True))
 
 
 def _with_arabic_marks(sentence: Annotated) -> Annotated:

@@ -40,7 +40,7 @@ def edit_counts(out: Path, output: Path, pairs: Path) -> None:
 
 class NormalizationStudy(Study):
     task, metrics, main_metric = "correction", METRICS, "f1"
-    synthetic: "NormalizationStudy | None" = None  # see `on_real_errors`
+    synthetic: NormalizationStudy | None = None  # see `on_real_errors`
 
     @cached_property
     def data(self) -> NormalizationData:

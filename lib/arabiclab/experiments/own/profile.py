@@ -129,7 +129,7 @@ def _open_pairs(data: OwnData) -> list[Pair]:
     """The open profile's training pairs, less any that duplicate what the user is scored on."""
     require_all(OPEN_SOURCES)
     text = training_set(*map(require, OPEN_SOURCES))
-    pairs = list(map(Pair, text.sources, zip(*text.references, strict=True)))
+    pairs = list(map(Pair, text.sources, zip(*text.references, strict=True), strict=True))
     pairs = without_duplicates_of(data.parts["dev"].pairs + data.parts["test"].pairs, pairs)
     data.notes.append(f"Open pairs added to train, from {', '.join(OPEN_SOURCES)}: {len(pairs):,}.")
     return pairs

@@ -86,7 +86,7 @@ def read_part(
         pairs, notes = [_pair(*row) for row in rows], [f"Columns read: {how}."]
     else:
         text = read_parallel(sources[0], targets, encoding)
-        pairs = list(map(_pair, text.sources, *text.references))
+        pairs = list(map(_pair, text.sources, *text.references, strict=True))
     part = Part(pairs, sources + targets, notes=notes)
     if not any(any(map(str.strip, (pair.source, *pair.targets))) for pair in pairs):
         raise InputError(f"there are no sentences in {part.origin}")

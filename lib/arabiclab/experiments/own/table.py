@@ -85,7 +85,9 @@ def _may_be_header(sources: Sequence[str], targets: Sequence[str]) -> bool:
     if any(is_arabic(side[:1]) != is_arabic(side[1:]) for side in (sources, targets)):
         return True
     old, new = (list(map(skeleton, side[0].split())) for side in (sources, targets))
-    if median(map(likeness, sources[1:100], targets[1:100])) < LEAST_LIKENESS:  # translations
+    if (
+        median(map(likeness, sources[1:100], targets[1:100], strict=True)) < LEAST_LIKENESS
+    ):  # translations
         is_name = max(len(old), len(new)) <= _LONGEST_NAME and not targets[0].endswith(tuple(".?!"))
         return not new or (is_name and 2 * len(old) < median(len(x.split()) for x in sources))
     if min(len(old), len(new)) > _LONGEST_NAME:

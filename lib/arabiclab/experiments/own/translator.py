@@ -25,7 +25,7 @@ def load_translator(
     folder = Path(folder).expanduser()
     try:
         about = trained.Description.model_validate_json((folder / DESCRIPTION).read_bytes())
-    except (OSError, ValidationError):
+    except OSError, ValidationError:
         inside = " or ".join(str(file.parent) for file in sorted(folder.glob(f"*/{DESCRIPTION}")))
         raise InputError(
             f"{folder} is not a saved translator: it has no {DESCRIPTION} of format 1"
@@ -46,6 +46,6 @@ def load_translator(
     def translate(sentences: Sequence[str]) -> list[str]:
         require_sentences(sentences)
         sources = in_pieces([normalize_alif_ya(tokenize(x, tokens.morphology)) for x in sentences])
-        return list(map(capitalize, map(trained.readable, model(sources), sources)))
+        return list(map(capitalize, map(trained.readable, model(sources), sources, strict=True)))
 
     return translate

@@ -63,7 +63,7 @@ def prepare_corpus(setup: Setup) -> None:
 def add_errors(setup: Setup) -> None:
     """Add errors to a text, and find the gold edits that undo them."""
     written = lab.add_errors(iter_lines("text.txt"), seed=1)
-    deque(map(lab.annotate, written, iter_lines("text.txt")), maxlen=0)
+    deque(map(lab.annotate, written, iter_lines("text.txt"), strict=True), maxlen=0)
 
 
 def train_vectors(setup: Setup, method: str) -> None:

@@ -25,18 +25,18 @@ class Pairing:
         return np.array([selection.select_by_length(*each.T) for each in self.token_counts])
 
     def oracle(self) -> np.ndarray:
-        return np.array(list(map(selection.oracle, *self._bleu_counts)))
+        return np.array(list(map(selection.oracle, *self._bleu_counts, strict=True)))
 
-    def fitted_on(self, dev: "Pairing") -> np.ndarray:
+    def fitted_on(self, dev: Pairing) -> np.ndarray:
         first, second = dev._bleu_counts[:, 0]
         selector = selection.Selector.fit(dev.token_counts[0], first, second, dev.confidence[0])
-        return np.array(list(map(selector, self.token_counts, self.confidence)))
+        return np.array(list(map(selector, self.token_counts, self.confidence, strict=True)))
 
     def results(self, choices: Mapping[str, np.ndarray]) -> list[Result]:
         """Both systems, and then each named choice between them."""
         results, sides = [self.first, self.second], (self.first.statistics, self.second.statistics)
         for name, choice in choices.items():
-            chosen = np.array(list(map(selection.take, choice, *sides)))
+            chosen = np.array(list(map(selection.take, choice, *sides, strict=True)))
             results.append(Result(name, self.first.dataset, chosen))
         return results
 

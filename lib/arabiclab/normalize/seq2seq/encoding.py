@@ -22,7 +22,7 @@ class Alphabet:
         self._symbols[_code_points(characters)] = np.arange(UNKNOWN + 1, len(self._written))
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> "Alphabet":
+    def of(cls, texts: Iterable[str]) -> Alphabet:
         counts = np.bincount(_code_points("".join(texts)))
         common = set(map(chr, np.flatnonzero(counts >= RAREST))) - {STAND_IN}
         return cls("".join(sorted(common | {" "})))

@@ -132,7 +132,7 @@ class Seq2Seq:
                 texts.append(
                     window_text([seen for seen, _ in windows[-1]], not start, end == len(line))
                 )
-        outputs = map(self._guard, windows, self.decode(texts))
+        outputs = map(self._guard, windows, self.decode(texts), strict=True)
         return [
             " ".join(word for window in islice(outputs, count) for word in window)
             for count in counts
@@ -207,7 +207,7 @@ class Seq2Seq:
         path: str | Path,
         vectors: WordVectors | None = None,
         hardware: Hardware = Hardware(),  # noqa: B008
-    ) -> "Seq2Seq":
+    ) -> Seq2Seq:
         weights, saved = load_tensors(path, *FORMAT)
         probe = _probe(vectors)
         if len(probe) != len(saved["probe"]) or not np.allclose(probe, saved["probe"], atol=1e-4):

@@ -55,7 +55,7 @@ def find_slips(paragraphs: Sequence[str]) -> set[str]:
     counts = count_words(paragraphs)
     doubtful = set(_doubtful_spellings(WordList(counts)))
     in_careful_text: Counter[str] = Counter()
-    for stretch in batched(paragraphs, STRETCH):
+    for stretch in batched(paragraphs, STRETCH, strict=False):
         tokens = " ".join(stretch).split()
         if len(found := list(filter(doubtful.__contains__, tokens))) <= CAREFUL * len(tokens):
             in_careful_text.update(found)
@@ -67,10 +67,8 @@ def _doubtful_spellings(words: WordList) -> Iterator[str]:
     for spellings in words.variants.values():
         commonest = max(spellings, key=words.counts.__getitem__)
         for word in spellings:
-            is_joined = any(
-                word.startswith(each) and words.counts.get(word[len(each) :], 0) > words.counts[word]
-                for each in _JOINED
-            )
+            rests = (word.removeprefix(particle) for particle in _JOINED)
+            is_joined = any(words.counts.get(rest, 0) > words.counts[word] for rest in rests)
             if (word != commonest or is_joined) and not words.spellings(word)[1]:
                 yield word
 
@@ -83,7 +81,7 @@ def made_up_pairs(
     for block in count(seed << 20):
         if not (targets := list(add_emphasis(islice(passages, 10_000), 2 * block))):
             return
-        yield from map(annotate, errors(targets, 2 * block + 1), targets)
+        yield from map(annotate, errors(targets, 2 * block + 1), targets, strict=True)
 
 
 def _passages(paragraphs: Sequence[str], tokens: int, rng: random.Random) -> Iterator[str]:

@@ -10,7 +10,13 @@ from torch import Tensor, nn
 
 from arabiclab.neural.cpu.memory import keep_few_kernels
 from arabiclab.neural.hardware import dropout
-from arabiclab.normalize.tagger.encoding import CHARACTER_ROWS, CONTEXT_ROWS, FEATURE_SCALE, WORD_SCALE, Batch
+from arabiclab.normalize.tagger.encoding import (
+    CHARACTER_ROWS,
+    CONTEXT_ROWS,
+    FEATURE_SCALE,
+    WORD_SCALE,
+    Batch,
+)
 from arabiclab.normalize.tagger.features import FEATURE_ROWS, IDENTITIES, STEM_ROWS
 from arabiclab.normalize.tagger.settings import TaggerSettings
 from arabiclab.normalize.tagger.suggestions import SUGGESTIONS

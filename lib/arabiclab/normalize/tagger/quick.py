@@ -81,7 +81,7 @@ def _sigmoid(x: np.ndarray) -> np.ndarray:
 
 def _gelu(x: np.ndarray) -> np.ndarray:
     """numpy has no erf. This is formula 7.1.26 of Abramowitz and Stegun, right to 1.5e-7."""
-    terms = np.float32([1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592, 0])
+    terms = np.array([1.061405429, -1.453152027, 1.421413741, -0.284496736, 0.254829592, 0], "f")
     beyond = np.polyval(terms, 1 / (1 + 0.3275911 / 2**0.5 * abs(x))) * np.exp(-x * x / 2) / 2
     return x.clip(0) - abs(x) * beyond
 

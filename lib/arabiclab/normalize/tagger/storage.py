@@ -47,5 +47,5 @@ def opening_tagger(path: str | Path) -> Iterator[tuple[Knowledge, dict[str, np.n
         yield Knowledge(counts, vocabulary, about["tags"], settings), arrays
     except InputError:
         raise
-    except (KeyError, ValueError, RuntimeError, lzma.LZMAError):
+    except KeyError, ValueError, RuntimeError, lzma.LZMAError:
         raise InputError(f"{path} is damaged: it is not a whole tagger") from None

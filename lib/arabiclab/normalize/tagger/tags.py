@@ -89,7 +89,7 @@ def tag_sentence(sentence: Annotated) -> tuple[dict[int, Tags], dict[int, str]]:
         if not (all(map(is_word, old)) and new and all(map(is_word, new))):
             changed |= {start + i: (OTHER,) * len(word) for i, word in enumerate(old)}
         elif len(old) == len(new):
-            changed |= enumerate(map(tag_characters, old, new), start)
+            changed |= enumerate(map(tag_characters, old, new, strict=True), start)
         else:
             gaps |= dict.fromkeys(range(start, end - 1), JOIN)
             changed |= enumerate(_share(tag_characters("".join(old), " ".join(new)), old), start)

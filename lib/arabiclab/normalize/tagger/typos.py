@@ -36,7 +36,7 @@ class Typos:
         terms = np.zeros((LONGEST + 1, ord(_KEYS[-1]) + 1), np.int64)
         terms[:, list(map(ord, _KEYS))] = _TERMS
         self._known = np.zeros(_HASHES, bool)
-        self._known[sum(map(np.take, terms, codes.T)) % _HASHES] = True
+        self._known[sum(map(np.take, terms, codes.T, strict=True)) % _HASHES] = True
 
     def __call__(self, word: str) -> Iterator[tuple[str, float]]:
         """The known words one keystroke from `word`, each with its weight."""
@@ -66,7 +66,9 @@ class Typos:
         own = [terms[letter] for terms, letter in zip(_TERM_OF, key, strict=False)]
         moved = [terms[letter] for terms, letter in zip(_TERM_OF[1:], key, strict=False)]
         rest = np.empty((2 * len(key) + 1, 1), np.int64)  # the hash of all the other letters
-        rest[::2, 0] = list(accumulate(map(int.__sub__, own, moved), initial=sum(moved)))
+        rest[::2, 0] = list(
+            accumulate(map(int.__sub__, own, moved, strict=True), initial=sum(moved))
+        )
         rest[1::2, 0] = sum(own) - np.array(own)
         found = self._known.take((rest + _TWICE[: len(rest)]) & (_HASHES - 1))
         letters = [""] * len(rest)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar, overload
+from typing import Any, NamedTuple, Protocol, overload
 
 from arabiclab.errors import InputError
 from arabiclab.normalize.tagger.interpreter import garbage_collection_paused
@@ -22,7 +22,6 @@ from arabiclab.text.edits import Edit
 BATCH_TOKENS = 50_000
 _PROCLITICS = re.compile("[وف]?(?:لل|[بلك]?(?:ال)?)")
 
-Text = TypeVar("Text", str, list[str])
 _Search = Callable[[list[str]], list[list["TextEdit"]]]
 
 
@@ -38,12 +37,14 @@ class TextEdit(NamedTuple):
 
 
 class EditTagger(Protocol):
-    def edits(
+    def edits[Text: (str, list[str])](
         self, sentences: list[str], confidence: Confidence, /
     ) -> Sequence[Sequence[Edit]]: ...
 
 
-def normalize(text: Text, tagger: EditTagger | None = None, **options: Any) -> Text:
+def normalize[Text: (str, list[str])](
+    text: Text, tagger: EditTagger | None = None, **options: Any
+) -> Text:
     """Correct a string, or each string of a list. All that is not edited stays, line ends too.
 
     `tagger` is the bundled one unless given. The options are:
@@ -54,7 +55,7 @@ def normalize(text: Text, tagger: EditTagger | None = None, **options: Any) -> T
     """
     texts = _as_list(text)
     edits = _find_edits(texts, tagger, with_types=False, **options)
-    corrected = list(map(apply_text_edits, texts, edits))
+    corrected = list(map(apply_text_edits, texts, edits, strict=True))
     return corrected[0] if isinstance(text, str) else corrected
 
 

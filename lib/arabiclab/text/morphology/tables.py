@@ -3,19 +3,17 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic_core import from_json
 
 from arabiclab.atomic import write_atomically
 from arabiclab.errors import InputError
 
-Value = TypeVar("Value")
-
 LONGEST_WORD = 40
 
 
-class Memo(dict[str, Value]):
+class Memo[Value](dict[str, Value]):
     """`memo[word]` is `compute(word)`, worked out once. Its memory is bounded.
 
     Text repeats its words, so that most tokens cost one dictionary look-up.
@@ -46,6 +44,6 @@ def load_tables(path: str | Path, kind: str, version: int, *names: str) -> list[
             return [stored[name] for name in names]
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         pass
     raise InputError(f"{path} is not a saved {kind} of version {version}; train it again")

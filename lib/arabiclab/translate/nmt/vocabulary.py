@@ -21,7 +21,7 @@ class Vocabulary:
         self._numbers = {word: number for number, word in enumerate(words, FIRST_WORD)}
 
     @classmethod
-    def of(cls, sentences: Iterable[str], minimum_count: int) -> "Vocabulary":
+    def of(cls, sentences: Iterable[str], minimum_count: int) -> Vocabulary:
         counts = Counter(word for sentence in sentences for word in sentence.split())
         return cls([word for word, count in counts.most_common() if count >= minimum_count])
 

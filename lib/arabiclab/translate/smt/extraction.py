@@ -17,7 +17,7 @@ class Reach(NamedTuple):
     last: np.ndarray  # -1 for a word without links
 
     @classmethod
-    def of(cls, size: int, positions: np.ndarray, linked_to: np.ndarray) -> "Reach":
+    def of(cls, size: int, positions: np.ndarray, linked_to: np.ndarray) -> Reach:
         first, last = np.full(size, NOWHERE, np.int32), np.full(size, -1, np.int32)
         np.minimum.at(first, positions, linked_to)
         np.maximum.at(last, positions, linked_to)

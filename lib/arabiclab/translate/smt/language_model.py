@@ -32,7 +32,7 @@ class LanguageModel:
     bounds: np.ndarray  # order n fills bounds[n - 1] : bounds[n]
 
     @classmethod
-    def train(cls, sentences: Sequence[str], order: int = 5) -> "LanguageModel":
+    def train(cls, sentences: Sequence[str], order: int = 5) -> LanguageModel:
         require_sentences(sentences)
         if not 1 <= order <= MAX_ORDER:
             raise InputError(f"a language model's order is from 1 to {MAX_ORDER}, not {order}")
@@ -59,7 +59,7 @@ class LanguageModel:
         save_arrays(path, FORMAT, {"vocabulary": self.vocabulary.to_bytes(), **arrays})
 
     @classmethod
-    def load(cls, path: str | Path) -> "LanguageModel":
+    def load(cls, path: str | Path) -> LanguageModel:
         raw = load_arrays(path, FORMAT)
         return cls(
             Vocabulary.from_bytes(raw["vocabulary"]),
@@ -76,11 +76,11 @@ class LanguageModel:
         arpa.write(path, self.vocabulary, ngrams)
 
     @classmethod
-    def read_arpa(cls, path: str | Path, encoding: str = "utf-8") -> "LanguageModel":
+    def read_arpa(cls, path: str | Path, encoding: str = "utf-8") -> LanguageModel:
         return cls._from_ngrams(*arpa.read(path, encoding))
 
     @classmethod
-    def _from_ngrams(cls, vocabulary: Vocabulary, ngrams: NGrams) -> "LanguageModel":
+    def _from_ngrams(cls, vocabulary: Vocabulary, ngrams: NGrams) -> LanguageModel:
         nodes = np.zeros(len(ngrams.keys) + 1, NODE)
         for field in ("logprob", "backoff", "shorter"):
             nodes[field][:-1] = getattr(ngrams, field)

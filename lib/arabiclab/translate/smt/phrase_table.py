@@ -32,7 +32,7 @@ class PhraseTable:
         targets: Sequence[str],
         settings: SMTSettings | None = None,
         seed: int = 1,
-    ) -> "PhraseTable":
+    ) -> PhraseTable:
         """Align the pairs, and extract and score phrases. Pairs with an empty side are skipped."""
         settings = settings or SMTSettings()
         source, target = _encode_pairs(sources, targets)
@@ -41,7 +41,7 @@ class PhraseTable:
     @classmethod
     def from_links(
         cls, source: Corpus, target: Corpus, links: np.ndarray, settings: SMTSettings
-    ) -> "PhraseTable":
+    ) -> PhraseTable:
         """Build a table from word links [links, 2] of int32: source and target positions."""
         all_keys, all_ngrams, all_pairs = [], [], []
         for keys, ngrams, pairs in score_phrases(source, target, links, settings.max_phrase_length):
@@ -96,7 +96,7 @@ class PhraseTable:
         save_arrays(path, FORMAT, arrays)
 
     @classmethod
-    def load(cls, path: str | Path) -> "PhraseTable":
+    def load(cls, path: str | Path) -> PhraseTable:
         raw = load_arrays(path, FORMAT)
         target_vocabulary = Vocabulary.from_bytes(raw["target_vocabulary"])
         return cls(

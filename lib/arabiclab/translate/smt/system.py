@@ -92,7 +92,7 @@ class SMT:
         write_atomically(path, f"{saved.model_dump_json(indent=2)}\n".encode())
 
     @classmethod
-    def load(cls, path: str | Path, table: PhraseTable, language_model: LanguageModel) -> "SMT":
+    def load(cls, path: str | Path, table: PhraseTable, language_model: LanguageModel) -> SMT:
         try:
             saved = _Saved.model_validate_json(Path(path).read_bytes())
         except OSError as error:

@@ -32,7 +32,7 @@ class Vocabulary:
         return np.frombuffer(" ".join(self.ids).encode(), np.uint8)
 
     @classmethod
-    def from_bytes(cls, raw: np.ndarray) -> "Vocabulary":
+    def from_bytes(cls, raw: np.ndarray) -> Vocabulary:
         return cls(raw.tobytes().decode().split(" ") if len(raw) else ())
 
 
@@ -43,7 +43,7 @@ class Corpus(NamedTuple):
     vocabulary: Vocabulary
 
     @classmethod
-    def encode(cls, sentences: Iterable[str]) -> "Corpus":
+    def encode(cls, sentences: Iterable[str]) -> Corpus:
         vocabulary, tokens = Vocabulary(), array("i")
         for sentence in sentences:
             tokens.extend((START, *map(vocabulary.add, sentence.split()), END))

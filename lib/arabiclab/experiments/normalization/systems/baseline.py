@@ -114,5 +114,6 @@ def overlaid_output(out: Path, source: Path, first: Path, second: Path) -> None:
         return " ".join(apply_edits(line.split(), [*edits, *added]))
 
     write_lines(
-        out / LINES, map(overlay, *(iter_lines(run / LINES) for run in (source, first, second)))
+        out / LINES,
+        map(overlay, *(iter_lines(run / LINES) for run in (source, first, second)), strict=True),
     )

@@ -5,6 +5,7 @@ import re
 import subprocess
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
 from arabiclab.data.lines import read_lines, write_lines
@@ -36,7 +37,7 @@ def is_installed() -> bool:
 @stage(version=1)
 def hunspell_output(out: Path, lines: Path) -> None:
     sentences = [line.split() for line in read_lines(lines / LINES)]
-    meant = _first_suggestions({word for each in sentences for word in each if is_arabic_word(word)})
+    meant = _first_suggestions(set(filter(is_arabic_word, chain.from_iterable(sentences))))
     write_lines(out / LINES, (" ".join(meant.get(w, w) for w in each) for each in sentences))
 
 

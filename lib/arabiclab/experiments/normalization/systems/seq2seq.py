@@ -153,7 +153,12 @@ def _read_training(pairs: Path, lines: Path, count: int | None) -> Iterable[Anno
     sentences = read_m2(pairs / PAIRS)[:count]
     if lines == pairs:
         return sentences
-    return map(annotate, iter_lines(lines / LINES), (sentence.target for sentence in sentences))
+    return map(
+        annotate,
+        iter_lines(lines / LINES),
+        (sentence.target for sentence in sentences),
+        strict=True,
+    )
 
 
 @stage(version=1)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import ClassVar, Literal, TypeVar
+from typing import ClassVar, Literal
 
 from arabiclab.data.lines import read_lines, write_lines
 from arabiclab.experiments.runs import RunFile, stage
@@ -50,10 +50,7 @@ class Trained(Tokens):
         return {f"{self.family}-{self.scheme}/{name}".lower(): files[name] for name in files}
 
 
-Translator = TypeVar("Translator", bound=Trained)
-
-
-def named(systems: Iterable[Translator]) -> dict[str, Translator]:
+def named[Translator: Trained](systems: Iterable[Translator]) -> dict[str, Translator]:
     return {system.name: system for system in systems}
 
 
