@@ -15,7 +15,7 @@ test: $(INSTALLED)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # The whole site: redraws the open reports from their committed numbers, and runs the lessons.
 # RECOMPUTE=1 downloads and trains instead. It needs QALB, which ACCEPT_LICENCE=1 downloads.
@@ -54,4 +54,4 @@ $(INSTALLED): pyproject.toml constraints.txt | .venv/wheels
 $(BIN)/python3.14:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info[:2] != (3, 14))' \
 		|| { echo "arabiclab needs Python 3.14: install it, or name it with make PYTHON=PATH" >&2; exit 1; }
-	$(PYTHON) -m venv --clear .venv
+	$(PYTHON) -m venv .venv --clear

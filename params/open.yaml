@@ -56,6 +56,8 @@ normalization:
     text:
       - source: aquifer
       - source: opus
+    model: {hidden_width: 160, dropout: 0.1}
+    schedule: {<<: *adam, learning_rate: 0.003, decay_share: 0.7}
 
 translation:
   note: >-

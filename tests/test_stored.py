@@ -73,10 +73,14 @@ def test_saved_translators(old, then, family):
     assert [line.lower() for line in found] == then[f"{family} translator"]
 
 
+RETIRED = {"styles"}  # still accepted in a file, and ignored
+
+
 def cut_to(earlier, present):
     """`present` without the settings that have been added since `earlier`."""
     if isinstance(earlier, dict):
-        return {name: cut_to(earlier[name], present[name]) for name in earlier}
+        kept = earlier.keys() - RETIRED
+        return earlier | {name: cut_to(earlier[name], present[name]) for name in kept}
     if isinstance(earlier, list):
         return [cut_to(*pair) for pair in zip(earlier, present, strict=True)]
     return present

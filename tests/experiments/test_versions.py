@@ -202,8 +202,8 @@ def test_pins_of_the_normalization_systems(pin):
 def test_pins_of_the_tagger(pin, file):
     data, losses = NormalizationStudy(NORMALIZATION).data, figures("losses.json", slice(1, 6, 2))
     runs = behind(Tagged(short=True, fine_tuned=True).model(data, seed=1).run)
-    pin(runs["careful_text"], ("careful_text", 2), "22d833e7")
-    pin(runs["tagger"], ("tagger", 1), approx([17.015, 12.210, 7.923], abs=0.01), losses)
+    pin(runs["careful_text"], ("careful_text", 3), "22d833e7")
+    pin(runs["tagger"], ("tagger", 2), approx([17.015, 12.210, 7.923], abs=0.01), losses)
     pin(runs["tuned_tagger"], ("tuned_tagger", 1), approx([2.486, 2.014, 2.105], abs=0.01), losses)
 
     def counts(folder):

@@ -21,4 +21,4 @@ def test_the_positive_control_takes_each_words_commonest_outcome():
 def test_the_negative_control_is_repeatable_and_unrelated():
     taken = words_of(shuffled(VECTORS), [*WORDS, "unseen"])
     assert taken == words_of(shuffled(VECTORS), [*WORDS, "unseen"]) and len(set(taken)) > 100
-    assert sum(map(str.__eq__, taken, WORDS, strict=True)) < 5
+    assert sum(map(str.__eq__, taken[:-1], WORDS, strict=True)) < 5

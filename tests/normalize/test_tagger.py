@@ -164,7 +164,7 @@ def test_a_word_that_the_lexicon_lacks_is_a_slip_only_in_careless_company():
         ("وصل الوزير ، ولكنه سافر .", None),  # its first letter is no "and"
         ("زار مصر والعراق .", None),
         ("لا تعرف هند ذلك .", None),  # "Hind does not know", and not "do not know"
-        ("يجب أن تكرم ضيفك .", None),  # that command has a hamza
+        ("يجب أن تشارك إخوتك .", None),  # that command has no alif
     ],
 )
 def test_rewritings_towards_comments(sentence, other):

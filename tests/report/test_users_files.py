@@ -51,7 +51,7 @@ def executed(monkeypatch):
     """The parameters of each execution. In place of a kernel, `train` is stated as the subject."""
     calls = []
 
-    def execute(notebook, parameters, folder):
+    def execute(notebook, parameters, folder, resume):
         calls.append(parameters)
         facts = {FACTS_TYPE: {"subject": parameters.get("train", "")}}
         notebook.cells[-1].outputs = [new_output("display_data", facts)]

@@ -62,7 +62,8 @@ def _row(row: Sequence[Cell], widths: list[float]) -> str:
     texts = [rf"\textbf{{{_text(cell.text)}}}" if cell.bold else _text(cell.text) for cell in row]
     notes = [[rf"{{\scriptsize {_text(x)}}}" for x in cell.note.splitlines()] for cell in row]
     lines = texts, *zip_longest(*notes, fillvalue="")
-    boxed = (" & ".join(map(_box, line, row, widths, strict=True)) for line in lines)
+    # A row of headings that span columns has fewer cells than there are widths.
+    boxed = (" & ".join(map(_box, line, row, widths, strict=False)) for line in lines)
     return " \\\\[-2.5pt]\n".join(boxed) + r" \\"
 
 

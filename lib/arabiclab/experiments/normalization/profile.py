@@ -87,7 +87,7 @@ class TaggerProfile(Settings):
     tokens: PositiveInt = 50_000_000
     short_tokens: PositiveInt = 3_000_000  # for each model of the ablation
     schedule: TrainingSettings = _ADAM.model_copy(
-        update={"batch_size": 64, "learning_rate": 3e-3, "decay_share": 0.7}
+        update={"learning_rate": 2.5e-3, "decay_share": 0.7}
     )
     fine_tuning: TrainingSettings = _ADAM.model_copy(
         update={

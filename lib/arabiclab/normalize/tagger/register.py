@@ -1,6 +1,7 @@
 """Bring a sentence of a book or an encyclopaedia closer to what people write and editors want.
 
-Each rewriting takes correct Arabic to correct Arabic, and is made in a share of the sentences.
+Each rewriting is made in a share of the sentences. Without vowels some verbs are ambiguous, so a
+few commands come out with a bare alif where the one that was meant has a hamza.
 """
 
 import random

@@ -14,9 +14,9 @@ class TaggerSettings(Settings):
     words: int = Field(default=28_000, ge=1, le=50_000)  # the commonest have a vector of their own
     word_width: PositiveInt = 64
     feature_width: PositiveInt = 128
-    hidden_width: PositiveInt = 160  # of each direction of each layer
+    hidden_width: PositiveInt = 256  # of each direction of each layer
     layers: PositiveInt = 2
-    dropout: float = Field(default=0.1, ge=0, lt=1)
+    dropout: float = Field(default=0.15, ge=0, lt=1)
     # What the network is told about a word, besides which one it is.
     subwords: bool = True  # its first and last letters, and its pattern
     lexicon: bool = True  # its stem, affixes and parts of speech

@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from arabiclab.data.lines import iter_lines, read_lines, write_lines
+from arabiclab.data.lines import read_lines, write_lines
 from arabiclab.data.m2 import read_m2
 from arabiclab.embeddings import Method, WordVectors, concatenate, coverage, load_vectors
 from arabiclab.errors import InputError
@@ -153,12 +153,8 @@ def _read_training(pairs: Path, lines: Path, count: int | None) -> Iterable[Anno
     sentences = read_m2(pairs / PAIRS)[:count]
     if lines == pairs:
         return sentences
-    return map(
-        annotate,
-        iter_lines(lines / LINES),
-        (sentence.target for sentence in sentences),
-        strict=True,
-    )
+    sources = read_lines(lines / LINES)[:count]
+    return map(annotate, sources, (sentence.target for sentence in sentences), strict=True)
 
 
 @stage(version=1)
