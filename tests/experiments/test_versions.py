@@ -203,8 +203,8 @@ def test_pins_of_the_tagger(pin, file):
     data, losses = NormalizationStudy(NORMALIZATION).data, figures("losses.json", slice(1, 6, 2))
     runs = behind(Tagged(short=True, fine_tuned=True).model(data, seed=1).run)
     pin(runs["careful_text"], ("careful_text", 3), "22d833e7")
-    pin(runs["tagger"], ("tagger", 2), approx([17.015, 12.210, 7.923], abs=0.01), losses)
-    pin(runs["tuned_tagger"], ("tuned_tagger", 1), approx([2.486, 2.014, 2.105], abs=0.01), losses)
+    pin(runs["tagger"], ("tagger", 2), approx([16.638, 12.731, 8.379], abs=0.01), losses)
+    pin(runs["tuned_tagger"], ("tuned_tagger", 1), approx([2.735, 2.408, 2.590], abs=0.01), losses)
 
     def counts(folder):
         return numbers_file.read(folder / "numbers.npz")[0]["counts"].tolist()
@@ -215,7 +215,7 @@ def test_pins_of_the_tagger(pin, file):
     harm = tagger_study.changes_to_edited_text(model=model, hardware=EXACT, text=text)
     pin(model.run, ("bundled_tagger", 1), hashlib.sha256(BUNDLED.read_bytes()).hexdigest()[:8])
     pin(bundled.output(data, Dataset("", pairs), 1), ("tagger_output", 2), "f55edc85")
-    pin(harm, ("changes_to_edited_text", 2), [[5, 1, 7], [0, 0, 0]], counts)
+    pin(harm, ("changes_to_edited_text", 3), [[5, 1, 7], [0, 0, 0]], counts)
     pin(tagger_study.preparation(models=[], lines=pairs), ("preparation", 2), "66f8918c")
 
 

@@ -33,7 +33,7 @@ def marks_changed(totals: np.ndarray) -> np.ndarray:
 HARM = {"words changed": words_changed, "marks changed": marks_changed}
 
 
-@stage(version=2)
+@stage(version=3)
 def changes_to_edited_text(out: Path, model: Path, hardware: Hardware, text: Path) -> None:
     """What `arabiclab normalize` does to each line of untokenized text."""
     lines = read_lines(text)

@@ -20,7 +20,7 @@ from arabiclab.normalize.tagger.features import Features, commonest_words
 from arabiclab.normalize.tagger.interpreter import garbage_collection_paused
 from arabiclab.normalize.tagger.material import count_words
 from arabiclab.normalize.tagger.network import Network
-from arabiclab.normalize.tagger.settings import BUNDLED, TaggerSettings
+from arabiclab.normalize.tagger.settings import BUNDLED, EAGER, TaggerSettings
 from arabiclab.normalize.tagger.storage import Knowledge, opening_tagger, save_tagger
 from arabiclab.normalize.tagger.tagging import Predict, Tagging
 from arabiclab.normalize.tagger.tags import commonest_tags
@@ -40,7 +40,7 @@ class Tagger(Tagging):
         hardware: Hardware = _ANY_HARDWARE,
         seed: int = 1,
     ) -> None:
-        super().__init__(counts, vocabulary, tags, settings, hardware.threads)
+        super().__init__(counts, vocabulary, tags, settings, EAGER, hardware.threads)
         self.hardware = hardware
         self.device, self._dtype = choose_device(hardware), choose_dtype(hardware)
         with seeded(seed):
@@ -119,13 +119,17 @@ class Tagger(Tagging):
             yield from encoding.labelled_windows(sentence, features)
 
     def save(self, path: str | Path) -> None:
-        knowledge = Knowledge(self.counts, self.vocabulary, self.tags, self.settings)
+        knowledge = Knowledge(
+            self.counts, self.vocabulary, self.tags, self.settings, self.confidence
+        )
         save_tagger(path, knowledge, self.network.state_dict())
 
     @classmethod
     def load(cls, path: str | Path = BUNDLED, hardware: Hardware = _ANY_HARDWARE) -> Self:
         with opening_tagger(path) as (knowledge, weights):
-            tagger = cls(*knowledge, hardware)
+            counts, vocabulary, tags, settings, confidence = knowledge
+            tagger = cls(counts, vocabulary, tags, settings, hardware)
+            tagger.confidence = confidence
             tagger.network.load_arrays(weights)
         return tagger
 

@@ -33,11 +33,12 @@ class Confidence(Settings):
     """The probability that an edit needs in order to be made."""
 
     words: float = Field(default=0.36, gt=0, le=1)
-    marks: float = Field(default=0.5, gt=0, le=1)
+    marks: float = Field(default=0.3, gt=0, le=1)
     # Before و or ف a mark is often a matter of taste, and editors like to have one there.
-    marks_before_conjunctions: float = Field(default=0.27, gt=0, le=1)
+    marks_before_conjunctions: float = Field(default=0.25, gt=0, le=1)
 
 
 # The defaults give the best F1 on badly written text. Most text is better, and harm costs more.
 EAGER = Confidence()
-CAUTIOUS = Confidence(words=0.7, marks=0.85, marks_before_conjunctions=0.85)
+# For typed text, `typed/caution.py` asks more of most edits of words.
+CAUTIOUS = Confidence(words=0.3, marks=0.6, marks_before_conjunctions=0.7)

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from arabiclab.errors import InputError
-from arabiclab.normalize.tagger.settings import TaggerSettings
+from arabiclab.normalize.tagger.settings import Confidence, TaggerSettings
 from arabiclab.tensor_files import load_tensors, save_tensors
 
-FORMAT = ("tagger", 1)
+FORMAT = ("tagger", 2)
+_VERSION_1_CONFIDENCE = {"words": 0.36, "marks": 0.5, "marks_before_conjunctions": 0.27}
 
 
 class Knowledge(NamedTuple):
@@ -22,17 +23,19 @@ class Knowledge(NamedTuple):
     vocabulary: list[str]
     tags: list[str]
     settings: TaggerSettings
+    confidence: Confidence
 
 
 def save_tagger(path: str | Path, knowledge: Knowledge, weights: dict[str, Any]) -> None:
     import torch
 
-    counts, vocabulary, tags, settings = knowledge
+    counts, vocabulary, tags, settings, confidence = knowledge
     lines = map(" ".join, (counts, map(str, counts.values()), vocabulary))
     packed = bytearray(lzma.compress("\n".join(lines).encode("cp1256")))
     tensors = {name: weight.half() for name, weight in weights.items()}
     tensors["word list"] = torch.frombuffer(packed, dtype=torch.uint8)
-    save_tensors(path, tensors, *FORMAT, tags=tags, settings=settings.model_dump())
+    about = {"settings": settings.model_dump(), "confidence": confidence.model_dump()}
+    save_tensors(path, tensors, *FORMAT, tags=tags, **about)
 
 
 @contextmanager
@@ -44,7 +47,8 @@ def opening_tagger(path: str | Path) -> Iterator[tuple[Knowledge, dict[str, np.n
         words, numbers, vocabulary = map(str.split, text.split("\n"))
         counts = dict(zip(words, map(int, numbers), strict=True))
         settings = TaggerSettings(**about["settings"])
-        yield Knowledge(counts, vocabulary, about["tags"], settings), arrays
+        confidence = Confidence(**about.get("confidence", _VERSION_1_CONFIDENCE))
+        yield Knowledge(counts, vocabulary, about["tags"], settings, confidence), arrays
     except InputError:
         raise
     except KeyError, ValueError, RuntimeError, lzma.LZMAError:

@@ -14,7 +14,7 @@ from arabiclab.normalize.tagger.decisions import Choices, choose, make_edits
 from arabiclab.normalize.tagger.encoding import Batch, Window, make_batch
 from arabiclab.normalize.tagger.features import Features
 from arabiclab.normalize.tagger.interpreter import garbage_collection_paused
-from arabiclab.normalize.tagger.settings import EAGER, Confidence, TaggerSettings
+from arabiclab.normalize.tagger.settings import Confidence, TaggerSettings
 from arabiclab.text.edits import Edit, apply_edits
 
 BATCH_TOKENS = 2_048
@@ -28,6 +28,7 @@ class Tagging:
     vocabulary: list[str]  # the folded words that have a vector
     tags: list[str]
     settings: TaggerSettings
+    confidence: Confidence  # unless a call gives another
     threads: int
 
     def predictor(self, sentences: Sequence[str]) -> Predict:
@@ -38,12 +39,14 @@ class Tagging:
     def features(self) -> Features:
         return Features(self.counts, self.vocabulary, self.tags, self.settings)
 
-    def __call__(self, sentences: Sequence[str], confidence: Confidence = EAGER) -> list[str]:
+    def __call__(self, sentences: Sequence[str], confidence: Confidence | None = None) -> list[str]:
         pairs = zip(sentences, self.edits(sentences, confidence), strict=True)
         return [" ".join(apply_edits(sentence.split(), edits)) for sentence, edits in pairs]
 
     @garbage_collection_paused()
-    def edits(self, sentences: Sequence[str], confidence: Confidence = EAGER) -> list[list[Edit]]:
+    def edits(
+        self, sentences: Sequence[str], confidence: Confidence | None = None
+    ) -> list[list[Edit]]:
         """The edits of each tokenized sentence, which do not depend on the other sentences."""
         require_sentences(sentences)
         choices = [Choices({}, {}, {}, {}) for _ in sentences]
@@ -53,7 +56,7 @@ class Tagging:
             numbers, chosen = zip(*batch, strict=True)
             words = [token.folded for window in chosen for token in window.tokens]
             inputs = make_batch(chosen)
-            found = choose(*predict(inputs), inputs.owners, words, confidence)
+            found = choose(*predict(inputs), inputs.owners, words, confidence or self.confidence)
             for kind, changes in enumerate(found):
                 for token, change in changes.items():  # type: ignore[attr-defined]
                     row, place = divmod(token, len(chosen[0].tokens))

@@ -17,9 +17,13 @@ from arabiclab.text.morphology.commands import COMMAND, follows_alif
 from arabiclab.text.morphology.lexicon import fold, load_lexicon
 
 PLAIN_SLIP = 0.95  # the probability at which a valid word's hamza or dots are taken for a slip
-TOKENS_PER_SLIP = TOKENS_PER_MARK = 30  # the limits of a carefully written passage
+SAME_LETTERS, OTHER_LETTERS = 0.55, 0.7  # to change only hamzas, dots and spaces; to change more
+SURE = 0.9  # for most edits, unless their passage has many slips as sure as this
+NO_COMMAND = 0.98  # to give a hamza to what could be a command
+TOKENS_PER_SLIP, TOKENS_PER_MARK = 15, 30  # the limits of a carefully written passage
 SHORTEST_RUN_ON = 10  # tokens
 
+_AS_SPOKEN = str.maketrans("ئؤ", "يو")
 _OFTEN_OMITTED = re.compile("[أإآة]")
 
 
@@ -32,14 +36,18 @@ def trusted(tokens: list[Token], edits: Sequence[Edit]) -> list[Edit]:
     """The edits to make, with those that take the hamza off a command such as إذهب."""
     words = [e for e in edits if e.correction and not is_mark(e.correction[0])]
     marks = [e for e in edits if not e.correction or is_mark(e.correction[0])]
-    words = [edit for edit in words if probability(edit) == 1 or not _is_rash(tokens, edit)]
+    words = [edit for edit in words if probability(edit) >= _needed(tokens, edit)]
+    marks = [edit for edit in marks if edit.start == edit.end or probability(edit) >= OTHER_LETTERS]
     words += [
         Edit(i, i + 1, token.text.replace("إ", "ا", 1))
         for i, token in enumerate(tokens)
-        if "إ" in token.text[:2] and _is_command(tokens, i) and not _readings(token.text)
+        if "إ" in token.text[:2] and _is_command_alone(tokens, i) and not _readings(token.text)
     ]
     many = math.ceil(len(tokens) / TOKENS_PER_SLIP)  # counting more would only cost time
-    slips = len(list(islice((edit for edit in words if _is_plain_slip(tokens, edit)), many)))
+    sure = [edit for edit in words if probability(edit) >= SURE or _is_harmless(tokens, edit)]
+    slips = len(list(islice((edit for edit in sure if _is_plain_slip(tokens, edit)), many)))
+    if slips < many:  # a doubtful word of a careful writer is most often a name
+        words = sure
     own_marks = sum(token.kind is Kind.MARK for token in tokens)
     is_sparse = len(tokens) >= TOKENS_PER_MARK * (own_marks + 0.5)
     if not is_sparse and (slips < many or len(tokens) < SHORTEST_RUN_ON):
@@ -47,26 +55,46 @@ def trusted(tokens: list[Token], edits: Sequence[Edit]) -> list[Edit]:
     return [*words, *marks] if slips else marks
 
 
-def _is_rash(tokens: list[Token], edit: Edit) -> bool:
-    """Whether a valid word loses a hamza or dots, or a command is taken for a first person."""
-    before, word = tokens[edit.start - 1], tokens[edit.start].text
-    if len(_OFTEN_OMITTED.findall(word)) > len(_OFTEN_OMITTED.findall(edit.correction)):
-        return probability(edit) < PLAIN_SLIP and bool(_readings(word))
-    if "أ" not in edit.correction[:2] or not _is_command(tokens, edit.start):
-        return False
-    return before.kind is not Kind.WORD or "إ" in word or _is_command(tokens, 0)
+def _needed(tokens: list[Token], edit: Edit) -> float:
+    """The probability that an edit of words needs, by the harm that it could do."""
+    before, word, new = tokens[edit.start - 1], tokens[edit.start].text, edit.correction
+    if _is_spelt_as_spoken(word, new):
+        return 0
+    if new.count("إست") > word.count("إست"):  # loanwords such as استراتيجية are right either way
+        return 1
+    if len(_OFTEN_OMITTED.findall(word)) > len(_OFTEN_OMITTED.findall(new)) and _readings(word):
+        return PLAIN_SLIP
+    if "أ" in new[:2] and _is_command(tokens, edit.start):
+        if "إ" in word and _is_command_alone(tokens, edit.start):
+            return 1
+        if before.kind is not Kind.WORD or not edit.start or _is_command(tokens, 0):
+            return NO_COMMAND
+    letters = "".join(token.text for token in tokens[edit.start : edit.end])
+    return SAME_LETTERS if fold(letters) == fold(new.replace(" ", "")) else OTHER_LETTERS
+
+
+def _is_spelt_as_spoken(word: str, correction: str) -> bool:
+    """Such as نتايج, which is no word, for نتائج."""
+    return word == correction.translate(_AS_SPOKEN) and not _readings(word)
+
+
+def _is_harmless(tokens: list[Token], edit: Edit) -> bool:
+    """Whether it only parts two words, or puts back a hamza that leaves no other word."""
+    word, new = tokens[edit.start].text, edit.correction
+    is_particle = "FW" in _readings(new) and "ا" in word and not _readings(word) - {"name"}
+    return word == new.replace(" ", "") or is_particle or _is_spelt_as_spoken(word, new)
 
 
 def _is_plain_slip(tokens: list[Token], edit: Edit) -> bool:
     old = " ".join(token.text for token in tokens[edit.start : edit.end])
     if probability(edit) == 1:
         return True
-    if _readings(old):
+    # A rare name, such as باي, does not speak against a common particle, such as بأي.
+    if _readings(old) - ({"name"} if "FW" in _readings(edit.correction) else set()):
         return probability(edit) > PLAIN_SLIP and fold(old) == fold(edit.correction)
-    # The lexicon lacks most commands, and one gender of many nouns. The tagger was trained to
-    # take what it lacks for errors, so here its probability says nothing.
+    # The lexicon lacks most commands, and one gender of many nouns.
     other_gender = old.removesuffix("ة") if old.endswith("ة") else f"{old}ة"
-    return "N" not in _readings(other_gender) and not _is_command(tokens, edit.start)
+    return "N" not in _readings(other_gender) and not _is_command_alone(tokens, edit.start)
 
 
 def _is_command(tokens: list[Token], position: int) -> bool:
@@ -74,9 +102,13 @@ def _is_command(tokens: list[Token], position: int) -> bool:
     found = COMMAND.fullmatch(tokens[position].text)
     before = tokens[position - 1]
     may_open = not position or before.kind is not Kind.WORD or before.text in ("ثم", "أو", "فضلك")
-    if not (found and (may_open or found[1]) and follows_alif(found[2])):
-        return False
-    return not _readings(f"أ{found[2]}") & {"N", "name", "FW"}
+    return bool(found and (may_open or found[1]) and follows_alif(found[2]))
+
+
+def _is_command_alone(tokens: list[Token], position: int) -> bool:
+    """The same, if with a hamza it would be no noun or particle, as اكثر would."""
+    with_hamza = COMMAND.sub(r"أ\2", tokens[position].text)
+    return _is_command(tokens, position) and not _readings(with_hamza) & {"N", "name", "FW"}
 
 
 @lru_cache(maxsize=1 << 16)

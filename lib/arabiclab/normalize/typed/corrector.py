@@ -127,8 +127,9 @@ def _find_edits(
         found: list[list[TextEdit]] = [[] for _ in texts]
         for batch in _batches(texts, tokenized, has_paragraphs=format == "text"):
             sentences = [_as_sentence(passage, tokenized) for _, passage in batch]
-            confidence = EAGER if tokenized else CAUTIOUS
-            proposed = (tagger or _bundled_tagger()).edits(sentences, confidence)
+            model = tagger or _bundled_tagger()
+            confidence = getattr(model, "confidence", EAGER) if tokenized else CAUTIOUS
+            proposed = model.edits(sentences, confidence)
             for (number, passage), edits in zip(batch, proposed, strict=True):
                 line, offset = passage.line, passage.offset
                 own = [edit for edit in edits if edit.end <= len(passage.tokens)]

@@ -21,7 +21,7 @@ from arabiclab.experiments.shared_stages import CHECKPOINT, MODEL
 from arabiclab.experiments.system import LINES, Dataset, require_choice
 from arabiclab.neural.settings import Hardware, TrainingSettings
 from arabiclab.normalize.tagger import material
-from arabiclab.normalize.tagger.settings import BUNDLED, EAGER, Confidence, TaggerSettings
+from arabiclab.normalize.tagger.settings import BUNDLED, Confidence, TaggerSettings
 
 Errors = Literal["basic", "web"]
 Knowledge = Literal["subwords", "lexicon", "suggestions"]
@@ -38,7 +38,7 @@ class Tagged:
     without: Knowledge | None = None
     errors: Errors = "web"  # basic: those that the seq2seq model learns from
     fine_tuned: bool = False
-    confidence: Confidence = EAGER
+    confidence: Confidence | None = None  # in place of the tagger's own
     passes: int = 1
     weights: str | Path = ""  # "bundled" or a saved tagger's file, in place of training anew
     task = "correction"
@@ -150,6 +150,6 @@ def tuned_tagger(
 
 @stage(version=2)
 def tagger_output(
-    out: Path, model: Path, confidence: Confidence, hardware: Hardware, lines: Path
+    out: Path, model: Path, confidence: Confidence | None, hardware: Hardware, lines: Path
 ) -> None:
     write_lines(out / LINES, open_tagger(model, hardware)(read_lines(lines / LINES), confidence))
