@@ -1,7 +1,7 @@
 """Choose which of a tagger's edits to make in typed text, by how carefully a passage is written.
 
-A writer who slips once slips again. So a valid word is changed only beside a plain slip, and
-marks are added only where slips are many or the writer's own marks are few.
+A writer who slips once slips again. So words change only beside a plain slip, doubtful ones only
+where slips are many, and marks only there or where the writer's own marks are few.
 """
 
 import math
@@ -19,7 +19,7 @@ from arabiclab.text.morphology.lexicon import fold, load_lexicon
 PLAIN_SLIP = 0.95  # the probability at which a valid word's hamza or dots are taken for a slip
 SAME_LETTERS, OTHER_LETTERS = 0.55, 0.7  # to change only hamzas, dots and spaces; to change more
 SURE = 0.9  # for most edits, unless their passage has many slips as sure as this
-NO_COMMAND = 0.98  # to give a hamza to what could be a command
+VERY_SURE = 0.98  # to move a hamza there, or to give one to what could be a command
 TOKENS_PER_SLIP, TOKENS_PER_MARK = 15, 30  # the limits of a carefully written passage
 SHORTEST_RUN_ON = 10  # tokens
 
@@ -44,10 +44,10 @@ def trusted(tokens: list[Token], edits: Sequence[Edit]) -> list[Edit]:
         if "إ" in token.text[:2] and _is_command_alone(tokens, i) and not _readings(token.text)
     ]
     many = math.ceil(len(tokens) / TOKENS_PER_SLIP)  # counting more would only cost time
-    sure = [edit for edit in words if probability(edit) >= SURE or _is_harmless(tokens, edit)]
-    slips = len(list(islice((edit for edit in sure if _is_plain_slip(tokens, edit)), many)))
+    safe = [edit for edit in words if _is_safe(tokens, edit)]
+    slips = len(list(islice((edit for edit in safe if _is_plain_slip(tokens, edit)), many)))
     if slips < many:  # a doubtful word of a careful writer is most often a name
-        words = sure
+        words = safe
     own_marks = sum(token.kind is Kind.MARK for token in tokens)
     is_sparse = len(tokens) >= TOKENS_PER_MARK * (own_marks + 0.5)
     if not is_sparse and (slips < many or len(tokens) < SHORTEST_RUN_ON):
@@ -68,7 +68,7 @@ def _needed(tokens: list[Token], edit: Edit) -> float:
         if "إ" in word and _is_command_alone(tokens, edit.start):
             return 1
         if before.kind is not Kind.WORD or not edit.start or _is_command(tokens, 0):
-            return NO_COMMAND
+            return VERY_SURE
     letters = "".join(token.text for token in tokens[edit.start : edit.end])
     return SAME_LETTERS if fold(letters) == fold(new.replace(" ", "")) else OTHER_LETTERS
 
@@ -78,11 +78,19 @@ def _is_spelt_as_spoken(word: str, correction: str) -> bool:
     return word == correction.translate(_AS_SPOKEN) and not _readings(word)
 
 
-def _is_harmless(tokens: list[Token], edit: Edit) -> bool:
-    """Whether it only parts two words, or puts back a hamza that leaves no other word."""
+def _is_safe(tokens: list[Token], edit: Edit) -> bool:
+    """Whether an edit of words may be made even in a carefully written passage."""
     word, new = tokens[edit.start].text, edit.correction
-    is_particle = "FW" in _readings(new) and "ا" in word and not _readings(word) - {"name"}
-    return word == new.replace(" ", "") or is_particle or _is_spelt_as_spoken(word, new)
+    if probability(edit) == 1 or word == new.replace(" ", "") or _is_spelt_as_spoken(word, new):
+        return True
+    is_short = len(tokens) <= TOKENS_PER_SLIP  # and so has no other slip to bear this one out
+    is_particle = "FW" in _readings(new)
+    if word.replace("إ", "أ") == new.replace("إ", "أ"):  # names and rare words have either
+        return probability(edit) >= VERY_SURE and (is_short or is_particle)
+    if edit.end - edit.start == 1 and _readings(word) and fold(word) != fold(new):
+        return False
+    lacks_hamza = "ا" in word and not _readings(word) - {"name"}
+    return probability(edit) >= SURE or (is_short and is_particle and lacks_hamza)
 
 
 def _is_plain_slip(tokens: list[Token], edit: Edit) -> bool:
