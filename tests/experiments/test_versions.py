@@ -214,7 +214,7 @@ def test_pins_of_the_tagger(pin, file):
     model, text = bundled.model(data, 1), UserFile(file("text.txt", [f"{line}, Mr 7.", ""]))
     harm = tagger_study.changes_to_edited_text(model=model, hardware=EXACT, text=text)
     pin(model.run, ("bundled_tagger", 1), hashlib.sha256(BUNDLED.read_bytes()).hexdigest()[:8])
-    pin(bundled.output(data, Dataset("", pairs), 1), ("tagger_output", 2), "f55edc85")
+    pin(bundled.output(data, Dataset("", pairs), 1), ("tagger_output", 2), "5c2a3cf8")
     pin(harm, ("changes_to_edited_text", 3), [[5, 1, 7], [0, 0, 0]], counts)
     pin(tagger_study.preparation(models=[], lines=pairs), ("preparation", 2), "66f8918c")
 

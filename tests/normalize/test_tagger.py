@@ -1,6 +1,7 @@
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -264,3 +265,27 @@ def test_each_word_of_a_long_line_is_decided_once(bundled, length):
 def test_the_bundled_tagger_on_qalb(bundled, real_data):
     gold = read_m2(real_data("qalb") / QALB_DEV)
     assert maxmatch(bundled([sentence.source for sentence in gold]), gold).f1 > 68
+
+
+def test_a_tagger_keeps_its_thresholds_and_one_of_version_1_has_the_old_ones(tmp_path):
+    old = Tagger.load(Path(__file__).parents[1] / "stored/0.2.0/tagger.safetensors")
+    old.save(tmp_path / "again")
+    expected = Confidence(words=0.36, marks=0.5, marks_before_conjunctions=0.27)
+    assert Tagger.load(tmp_path / "again").confidence == expected != Confidence()
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("ياأخي ساعدني.", "يا أخي ساعدني."),
+        ("هذه نتايج الامتحان.", "هذه نتائج الامتحان."),
+        ("سافر الوفدإلى مصر.", "سافر الوفد إلى مصر."),
+        ("لم افهم السؤال.", "لم أفهم السؤال."),
+        ("هذا أنسان طيب.", "هذا إنسان طيب."),
+        ("إربط حزام الأمان.", "اربط حزام الأمان."),
+        ("ارفع يدك إذا عرفت الجواب.", None),
+        ("ناقش الوزراء الخطة الاستراتيجية.", None),
+    ],
+)
+def test_typed_text_by_kind_of_slip(typed, expected):
+    assert normalize(typed) == (expected or typed)

@@ -67,7 +67,8 @@ class Network(nn.Module):
     @torch.inference_mode()
     def predict(self, batch: Batch) -> tuple[np.ndarray, np.ndarray]:
         """The probabilities, on one core: each of the caller's threads has a batch of its own."""
-        torch.set_num_threads(1)
+        if torch.get_num_threads() > 1:  # setting it empties a cache of kernels
+            torch.set_num_threads(1)
         tags, gaps = (logits.softmax(-1).cpu().numpy() for logits in self(batch))
         return tags, gaps
 

@@ -60,6 +60,8 @@ def _needed(tokens: list[Token], edit: Edit) -> float:
     before, word, new = tokens[edit.start - 1], tokens[edit.start].text, edit.correction
     if _is_spelt_as_spoken(word, new):
         return 0
+    if edit.start and before.text in ("سوف", "لن", "لم") and new == f"أ{word[1:]}":
+        return 0  # no command follows these
     if new.count("إست") > word.count("إست"):  # loanwords such as استراتيجية are right either way
         return 1
     if len(_OFTEN_OMITTED.findall(word)) > len(_OFTEN_OMITTED.findall(new)) and _readings(word):
@@ -84,13 +86,13 @@ def _is_safe(tokens: list[Token], edit: Edit) -> bool:
     if probability(edit) == 1 or word == new.replace(" ", "") or _is_spelt_as_spoken(word, new):
         return True
     is_short = len(tokens) <= TOKENS_PER_SLIP  # and so has no other slip to bear this one out
-    is_particle = "FW" in _readings(new)
+    is_particle, is_verb = "FW" in _readings(new), "IV" in _readings(new)
     if word.replace("إ", "أ") == new.replace("إ", "أ"):  # names and rare words have either
         return probability(edit) >= VERY_SURE and (is_short or is_particle)
     if edit.end - edit.start == 1 and _readings(word) and fold(word) != fold(new):
         return False
-    lacks_hamza = "ا" in word and not _readings(word) - {"name"}
-    return probability(edit) >= SURE or (is_short and is_particle and lacks_hamza)
+    lacks_hamza = "ا" in word and fold(word) == fold(new) and not _readings(word) - {"name"}
+    return probability(edit) >= SURE or (is_short and lacks_hamza and (is_particle or is_verb))
 
 
 def _is_plain_slip(tokens: list[Token], edit: Edit) -> bool:
