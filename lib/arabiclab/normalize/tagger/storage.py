@@ -34,7 +34,7 @@ def save_tagger(path: str | Path, knowledge: Knowledge, weights: dict[str, Any])
     packed = bytearray(lzma.compress("\n".join(lines).encode("cp1256")))
     tensors = {name: weight.half() for name, weight in weights.items()}
     tensors["word list"] = torch.frombuffer(packed, dtype=torch.uint8)
-    about = {"settings": settings.model_dump(), "confidence": confidence.model_dump()}
+    about: Any = {"settings": settings.model_dump(), "confidence": confidence.model_dump()}
     save_tensors(path, tensors, *FORMAT, tags=tags, **about)
 
 
