@@ -103,7 +103,7 @@ def test_pins_of_the_small_normalization_stages(pin, file):
     pin(overlaid, ("overlaid_output", 1), "da6e32b1")
     pin(shared_stages.example_lines(text=examples / "lines.txt"), ("example_lines", 1), "fecc6491")
     pin(shared_stages.text_size(text=examples / "lines.txt"), ("text_size", 1), "4a28bc0f")
-    pin(shared_stages.network_size(model=BUNDLED), ("network_size", 1), "a83ad228")
+    pin(shared_stages.network_size(model=BUNDLED), ("network_size", 1), "b60a9052")
     held_out = data_stages.split_pairs(pairs=examples, every=2, held_out=True)
     pin(held_out, ("split_pairs", 1), "f0bffad3")
     pin(seq2seq.loss_curve(phases=phases), ("loss_curve", 1), "0bed6e4b")

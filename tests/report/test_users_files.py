@@ -138,7 +138,7 @@ def test_the_published_demonstration_is_replaced_only_by_itself(run, executed, t
     assert run("open", train="essays") == "open-essays/mine.html"
     assert run("open", seed=2) == "open-demonstration/mine.html"
     after = contents(tmp_path / "site")
-    assert {path: after[path] for path in after if "open-" not in str(path)} == before
+    assert {path: after[path] for path in after if "site/open-" not in str(path)} == before
 
 
 def test_a_page_that_states_no_subject_is_kept_if_it_had_data(run, executed, tmp_path):
