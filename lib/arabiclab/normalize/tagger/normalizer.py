@@ -20,7 +20,7 @@ from arabiclab.normalize.tagger.features import Features, commonest_words
 from arabiclab.normalize.tagger.interpreter import garbage_collection_paused
 from arabiclab.normalize.tagger.material import count_words
 from arabiclab.normalize.tagger.network import Network
-from arabiclab.normalize.tagger.settings import BUNDLED, EAGER, TaggerSettings
+from arabiclab.normalize.tagger.settings import BUNDLED, EAGER, Confidence, TaggerSettings
 from arabiclab.normalize.tagger.storage import Knowledge, opening_tagger, save_tagger
 from arabiclab.normalize.tagger.tagging import Predict, Tagging
 from arabiclab.normalize.tagger.tags import commonest_tags
@@ -39,8 +39,9 @@ class Tagger(Tagging):
         settings: TaggerSettings,
         hardware: Hardware = _ANY_HARDWARE,
         seed: int = 1,
+        confidence: Confidence = EAGER,
     ) -> None:
-        super().__init__(counts, vocabulary, tags, settings, EAGER, hardware.threads)
+        super().__init__(counts, vocabulary, tags, settings, confidence, hardware.threads)
         self.hardware = hardware
         self.device, self._dtype = choose_device(hardware), choose_dtype(hardware)
         with seeded(seed):
@@ -127,9 +128,7 @@ class Tagger(Tagging):
     @classmethod
     def load(cls, path: str | Path = BUNDLED, hardware: Hardware = _ANY_HARDWARE) -> Self:
         with opening_tagger(path) as (knowledge, weights):
-            counts, vocabulary, tags, settings, confidence = knowledge
-            tagger = cls(counts, vocabulary, tags, settings, hardware)
-            tagger.confidence = confidence
+            tagger = cls(**knowledge._asdict(), hardware=hardware)
             tagger.network.load_arrays(weights)
         return tagger
 

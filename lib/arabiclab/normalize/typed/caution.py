@@ -20,6 +20,7 @@ PLAIN_SLIP = 0.95  # the probability at which a valid word's hamza or dots are t
 SAME_LETTERS, OTHER_LETTERS = 0.55, 0.7  # to change only hamzas, dots and spaces; to change more
 SURE = 0.9  # for most edits, unless their passage has many slips as sure as this
 VERY_SURE = 0.98  # to move a hamza there, or to give one to what could be a command
+CHANGED_MARK = 0.7  # to replace or delete a mark that the writer typed
 TOKENS_PER_SLIP, TOKENS_PER_MARK = 15, 30  # the limits of a carefully written passage
 SHORTEST_RUN_ON = 10  # tokens
 
@@ -37,17 +38,17 @@ def trusted(tokens: list[Token], edits: Sequence[Edit]) -> list[Edit]:
     words = [e for e in edits if e.correction and not is_mark(e.correction[0])]
     marks = [e for e in edits if not e.correction or is_mark(e.correction[0])]
     words = [edit for edit in words if probability(edit) >= _needed(tokens, edit)]
-    marks = [edit for edit in marks if edit.start == edit.end or probability(edit) >= OTHER_LETTERS]
+    marks = [edit for edit in marks if edit.start == edit.end or probability(edit) >= CHANGED_MARK]
     words += [
         Edit(i, i + 1, token.text.replace("إ", "ا", 1))
         for i, token in enumerate(tokens)
         if "إ" in token.text[:2] and _is_command_alone(tokens, i) and not _readings(token.text)
     ]
     many = math.ceil(len(tokens) / TOKENS_PER_SLIP)  # counting more would only cost time
-    safe = [edit for edit in words if _is_safe(tokens, edit)]
-    slips = len(list(islice((edit for edit in safe if _is_plain_slip(tokens, edit)), many)))
+    plain = (edit for edit in words if _is_safe(tokens, edit) and _is_plain_slip(tokens, edit))
+    slips = len(list(islice(plain, many)))
     if slips < many:  # a doubtful word of a careful writer is most often a name
-        words = safe
+        words = [edit for edit in words if _is_safe(tokens, edit)]
     own_marks = sum(token.kind is Kind.MARK for token in tokens)
     is_sparse = len(tokens) >= TOKENS_PER_MARK * (own_marks + 0.5)
     if not is_sparse and (slips < many or len(tokens) < SHORTEST_RUN_ON):
