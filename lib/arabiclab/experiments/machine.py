@@ -18,8 +18,10 @@ def hardware() -> str:
     """The processor, and the GPU if this process has used one."""
     name = platform.processor() or platform.machine()
     with suppress(OSError):
-        if model := re.search(r"model name\s*: (.+)", Path("/proc/cpuinfo").read_text()):
-            name = model[1]
+        about = Path("/proc/cpuinfo").read_text()
+        if model := re.search(r"model name\s*: (.+)", about):
+            # Processors of one name can differ threefold in speed, by this alone.
+            name = model[1] + (", bfloat16" if "_bf16" in about else ", no bfloat16")
     torch = sys.modules.get("torch")
     if torch and torch.cuda.is_initialized():
         name += f" with {torch.cuda.get_device_name()}"
