@@ -79,6 +79,7 @@ translation:
     - {share: 0.25, epochs: 8}
   # The paper's 20,000, scaled as a vocabulary grows: by the square root of the amount of text.
   bpe_size: 3000
+  smt: {silent_pieces: 0.1}
   nmt:
     embedding_width: 256
     hidden_width: 256

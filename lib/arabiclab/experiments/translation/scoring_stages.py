@@ -43,6 +43,21 @@ def looping_sentences(out: Path, output: Path, pairs: Path) -> None:
 
 
 @stage(version=1)
+def training_overlap(out: Path, training: Path, text: Path) -> None:
+    """For each tokenized sentence: its 4-grams that are in the training text, and all of them."""
+
+    def ngrams(line: str) -> list[tuple[str, ...]]:
+        words = line.split()
+        return [tuple(words[start : start + 4]) for start in range(len(words) - 3)]
+
+    sentences = list(map(ngrams, iter_lines(text)))
+    wanted = set().union(*sentences)
+    seen = {ngram for line in iter_lines(training) for ngram in ngrams(line) if ngram in wanted}
+    counts = [(sum(ngram in seen for ngram in each), len(each)) for each in sentences]
+    write_numbers(out, {"counts": np.array(counts)})
+
+
+@stage(version=1)
 def selection_features(out: Path, output: Path) -> None:
     """`confidence` is each sentence's share of unknown tokens and its model score a word."""
     lines, file = read_lines(output / LINES), output / CONFIDENCE

@@ -1,6 +1,7 @@
 """What the translation notebooks call: systems in, results out."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +18,7 @@ from arabiclab.experiments.system import LINES, Dataset, Function, Supplied, Sys
 from arabiclab.experiments.translation import scoring_stages as stages
 from arabiclab.experiments.translation.data import Tokens, TranslationData
 from arabiclab.experiments.translation.data_stages import REFERENCE, parallel_examples
-from arabiclab.experiments.translation.pairing import Pairing
+from arabiclab.experiments.translation.pairing import Pairing, percentage
 from arabiclab.scoring.bleu import NGRAMS, bleu, chrf
 from arabiclab.scoring.bootstrap import Metric
 
@@ -90,6 +91,25 @@ class TranslationStudy(Study):
         }
         shares = {key: found.arrays["loops"].mean() for key, found in self.fetch(runs).items()}
         return pd.Series(shares).groupby(level=[0, 1]).mean().to_dict()  # type: ignore[return-value]
+
+    def unfamiliar(self, results: Iterable[Result]) -> tuple[list[Result], dict[str, float]]:
+        """In-domain results on the half of the sentences that is least like the training pairs.
+
+        Also, for that half and each test set, the percentage of English 4-grams seen in training.
+        """
+        training = self.data.training_target()
+        runs = {
+            name: stages.training_overlap(
+                training=training, text=self.data.target(self.data.datasets[name])
+            )
+            for name in self.tests
+        }
+        counts = {name: found.arrays["counts"] for name, found in self.fetch(runs).items()}
+        order = np.argsort(percentage(counts[self.in_domain]), kind="stable")
+        half, name = np.sort(order[: (len(order) + 1) // 2]), f"{self.in_domain}, unfamiliar half"
+        counts[name] = counts[self.in_domain][half]
+        sliced = [replace(x, dataset=name, statistics=x.statistics[:, half]) for x in results]
+        return sliced, {name: float(percentage(each.sum(0))) for name, each in counts.items()}
 
     def vocabulary(self, schemes: Mapping[str, Tokens], tests: Sequence[str]) -> dict[str, Numbers]:
         """The sizes of each scheme's training text, and how many test tokens it lacks."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arabiclab.compiled import compiled
+from arabiclab.text.bpe import MARK
 from arabiclab.translate.smt import features
 from arabiclab.translate.smt.language_model import LanguageModel, score_words
 from arabiclab.translate.smt.ngrams import EMPTY
@@ -46,8 +47,10 @@ class Options(NamedTuple):
 
 
 class OptionFinder:
-    def __init__(self, table: PhraseTable, language_model: LanguageModel) -> None:
-        self.table, self.language_model = table, language_model
+    def __init__(
+        self, table: PhraseTable, language_model: LanguageModel, silent_pieces: float = 0
+    ) -> None:
+        self.table, self.language_model, self.silent_pieces = table, language_model, silent_pieces
         known = language_model.vocabulary.encode(table.target.vocabulary.ids)
         self.lm_word = np.append(np.arange(MARKERS, dtype=np.int32), known)
 
@@ -55,6 +58,8 @@ class OptionFinder:
         starts, ends, pairs = self.table.match(source)
         # A word with no translation of its own is copied, so every sentence can be translated.
         copied = np.setdiff1d(np.arange(len(source)), starts[ends - starts == 1])
+        if self.silent_pieces:
+            starts, ends, pairs = self._with_silence(source, starts, ends, pairs)
         found, copies = len(pairs), slice(len(pairs), -2)
 
         # Until they are sorted, the rows are: the table's pairs, the copies, the beginning, END.
@@ -82,6 +87,19 @@ class OptionFinder:
         scored = scored.take(order)
         scored["has_next"] = np.append((np.diff(starts[order]) | np.diff(ends[order])) == 0, False)
         return Options(scored, values[order], words[order], lm_words[order], new_words)
+
+    def _with_silence(
+        self, source: Sequence[str], starts: np.ndarray, ends: np.ndarray, pairs: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Add an empty translation for each BPE piece that does not end its word.
+
+        Otherwise a rare word of four pieces would become at least four words.
+        """
+        pieces = np.flatnonzero([token.endswith(MARK) for token in source])
+        empty = np.zeros(len(pieces), PAIR)
+        empty["scores"] = np.log(self.silent_pieces)
+        empty["before"] = empty["after"] = COPY_ORIENTATIONS
+        return np.append(starts, pieces), np.append(ends, pieces + 1), np.append(pairs, empty)
 
     def _weigh(
         self, scored: np.ndarray, values: np.ndarray, lm_words: np.ndarray, weights: np.ndarray

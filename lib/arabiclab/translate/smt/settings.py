@@ -17,6 +17,7 @@ class SMTSettings(Settings):
     distortion_limit: int = Field(default=6, ge=0, le=30)
     stack_size: int = Field(default=80, ge=1, le=10_000)
     pop_limit: int = Field(default=400, ge=1, le=10_000)
+    silent_pieces: float = Field(default=0, ge=0, le=1)  # the chance that a BPE piece gives no word
 
     # Tuning
     tuning_rounds: int = Field(default=3, ge=0, le=100)

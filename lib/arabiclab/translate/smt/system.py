@@ -44,7 +44,7 @@ class SMT:
         self.table, self.language_model = table, language_model
         self.settings = settings or SMTSettings()
         self.weights = dict(features.DEFAULT_WEIGHTS)
-        self._find_options = OptionFinder(table, language_model)
+        self._find_options = OptionFinder(table, language_model, self.settings.silent_pieces)
         self._spellings = table.target.vocabulary.spellings()
 
     def __call__(self, sentences: Sequence[str]) -> list[str]:

@@ -37,7 +37,8 @@ class Statistical(Trained):
 
     def model(self, data: TranslationData, seed: int) -> list[RunFile]:
         """The phrase table, the language model, and the weights tuned on dev."""
-        common = {"settings": data.settings.smt, "seed": seed}
+        settings = data.settings.smt.model_copy(update={} if self.bpe else {"silent_pieces": 0})
+        common = {"settings": settings, "seed": seed}
         source, target = data.training_source(self), data.training_target(self.share)
         table = phrase_table(source=source, target=target, **common)
         both = [table / MODEL, self.language_model(data) / MODEL]
