@@ -319,3 +319,19 @@ def test_the_paper_profile_has_the_published_settings():
     english = paper.english_vectors
     assert (english.dimensions, english.window, english.minimum_count) == (300, 8, 5)
     assert (english.method, paper.arabic_vectors.method) == ("word2vec", "fasttext")
+
+
+def test_the_unfamiliar_half_shares_less_with_the_training_text():
+    study = TranslationStudy(TINY)
+    [whole] = study.evaluate({"Copy": lambda lines: lines})
+    [half], seen = study.unfamiliar([whole])
+    assert half.statistics.shape[1] == (whole.statistics.shape[1] + 1) // 2
+    assert seen[half.dataset] < seen[whole.dataset]
+
+
+def test_silent_pieces_change_the_runs_of_bpe_systems_alone():
+    def settings(study, scheme):
+        return Statistical(scheme).model(study.data, 1)[-1].run.settings["settings"]
+
+    study = TranslationStudy("open", redraw=True)
+    assert [settings(study, x)["silent_pieces"] for x in ("ATB", "ATB+BPE")] == [0, 0.1]

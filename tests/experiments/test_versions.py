@@ -254,6 +254,13 @@ def test_pins_of_preparing_and_scoring_translations(pin, file):
     pin(shared_stages.token_counts(text=dev), ("token_counts", 1), "f6bd74a1")
     pin(scoring_stages.selection_features(output=output), ("selection_features", 1), "457b8fe0")
     scored = {"output": output, "pairs": files}
+    seen, new = file("seen", ["a b c d e"]), file("new", ["a b c d f", "b c d", "b c d e"])
+    overlap = scoring_stages.training_overlap(training=UserFile(seen), text=UserFile(new))
+
+    def counts(folder):
+        return numbers_file.read(folder / "numbers.npz")[0]["counts"].tolist()
+
+    pin(overlap, ("training_overlap", 1), [[1, 2], [0, 0], [1, 1]], counts)
     pin(scoring_stages.looping_sentences(**scored), ("looping_sentences", 1), "6236aea0")
     pin(scoring_stages.ngram_counts(**scored, metric="bleu"), ("ngram_counts", 2), "6a5f4993")
     pin(scoring_stages.ngram_counts(**scored, metric="chrf"), ("ngram_counts", 2), "27fe82e8")

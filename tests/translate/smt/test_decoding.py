@@ -85,6 +85,17 @@ def test_learns_the_toy_language_with_its_bars_and_markers(models, toy):
     assert SMT(*models)(sources) == targets
 
 
+def test_only_a_piece_that_does_not_end_its_word_may_be_silent(models):
+    source = "قلم x@@ y@@ z"
+    assert SMT(*models)([source]) == ["pen x@@ y@@ z"]
+    system = SMT(*models, SMTSettings(silent_pieces=0.1))
+    (found,) = system.nbest([source], 50)
+    assert found[0].text == "pen z" and all("z" in each.text.split() for each in found)
+    for each in found:
+        assert each.unknown_words == sum(word in source.split()[1:] for word in each.text.split())
+    assert [each.score for each in found] == sorted((each.score for each in found), reverse=True)
+
+
 def test_unknown_words_and_empty_lines_pass_through(models):
     system = SMT(*models)
     odd = ["</s>", "@@", "+", "a|b", "😀", "house"]
