@@ -50,6 +50,7 @@ normalization:
     dev: qalb14-dev
     readings: 8
     schedule: {<<: *adam, epochs: 10}
+  seeds: 3
   embeddings: {dimensions: 300, epochs: 1, buckets: 400000}
   model: {character_width: 64, hidden_width: 128, window: 56, guidance: 0.2}
   tagger:
